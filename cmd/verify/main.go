@@ -1,0 +1,97 @@
+// Verify proves or refutes numerical claims to any number of digits.
+//
+// Run "verify help" for the commands. The exit status is 0 when all is well,
+// 1 when something is disproved or differs, 2 for bad usage or input, and 3
+// when something is undecided.
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/rkbsverify/rkbsverify/internal/report"
+)
+
+// commands lists the subcommands, one file each.
+var commands = []func(*session) *cobra.Command{
+	// One line for each.
+}
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	code := run(ctx, os.Args[1:], os.Stdout, os.Stderr)
+	stop()
+	os.Exit(int(code))
+}
+
+// run executes one command line. When ctx ends it returns without waiting for
+// the computation, but never while a file is half written.
+func run(ctx context.Context, args []string, stdout, stderr io.Writer) status {
+	s := &session{stdout: stdout, stderr: stderr, progress: newProgress(stderr)}
+	root := rootCommand(s)
+	root.SetArgs(args)
+	done := make(chan error, 1)
+	go func() { done <- root.ExecuteContext(ctx) }()
+
+	var err error
+	select {
+	case err = <-done:
+	case <-ctx.Done():
+	}
+	s.progress.stop()
+	switch {
+	case ctx.Err() != nil:
+		s.writing.Lock()
+		defer s.writing.Unlock()
+		s.message("interrupted")
+		return statusInterrupted
+	case err != nil:
+		s.message(err.Error())
+		return statusBadInput
+	}
+	return s.status
+}
+
+// message prints one message on standard error.
+func (s *session) message(text string) {
+	lines := strings.Split(strings.TrimRight(text, "\n"), "\n")
+	for i, line := range lines {
+		lines[i] = report.Plain(strings.ReplaceAll(line, "\t", " "))
+	}
+	fmt.Fprintln(s.stderr, "verify:", strings.Join(lines, "\n"))
+}
+
+func rootCommand(s *session) *cobra.Command {
+	root := &cobra.Command{
+		Use:   "verify",
+		Short: "Prove or refute numerical claims to any number of digits",
+		Long: `Verify proves or refutes numerical claims to any number of digits.
+Typed numbers are exact (0.1 is 1/10), and every digit printed is proved.
+
+Exit status: 0 all is well, 1 something is disproved or differs,
+2 bad usage or input, 3 undecided.`,
+		Example: `  verify check
+  verify check model.safetensors data.csv --activation tanh --digits 50
+  verify eval '1 - tanh(100)'
+  verify series tanh --at 0 --order 9`,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetOut(s.stdout)
+	root.SetErr(s.stderr)
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see '%s --help'", err, cmd.CommandPath())
+	})
+	s.addFlags(root)
+	for _, command := range commands {
+		root.AddCommand(command(s))
+	}
+	return root
+}

@@ -1,0 +1,143 @@
+package main
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"sync"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/rkbsverify/rkbsverify/internal/outfile"
+)
+
+// Limits on the shared flags.
+const (
+	defaultDigits = 30
+	maxDigits     = 100_000
+	maxMaxBits    = 1 << 24
+	maxJobs       = 4096
+)
+
+// A session holds what every command shares: the common flags, the output
+// streams and the exit status.
+type session struct {
+	digits  int
+	maxBits int // 0: the default for the digits
+	jobs    int // 0: all cores
+	json    word
+	timeout timeLimit
+
+	stdout, stderr io.Writer
+	progress       *progress
+	writing        sync.Mutex // held while a file is being written
+	status         status
+}
+
+func (s *session) addFlags(root *cobra.Command) {
+	s.digits = defaultDigits
+	f := root.PersistentFlags()
+	f.Var(count{&s.digits, 1, maxDigits}, "digits", "enclose results to `N` significant digits")
+	f.Var(count{&s.maxBits, 2, maxMaxBits}, "max-bits", "raise the precision to at most `N` bits (default 32768 more than the digits need)")
+	f.Var(count{&s.jobs, 1, maxJobs}, "jobs", "use `N` threads; never changes a result (default all cores)")
+	f.Var(&s.json, "json", "write the result as JSON to `FILE`; - prints it in place of the text")
+	f.Var(&s.timeout, "timeout", "end long work as undecided after `TIME`, such as 30s")
+}
+
+// action makes a cobra RunE of a command's work. The context ends at --timeout.
+// An error becomes one message and status 2.
+func (s *session) action(work func(ctx context.Context, args []string) (status, error)) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) (err error) {
+		ctx := cmd.Context()
+		if s.timeout > 0 {
+			var cancel context.CancelFunc
+			ctx, cancel = context.WithTimeout(ctx, time.Duration(s.timeout))
+			defer cancel()
+		}
+		s.status, err = work(ctx, args)
+		return err
+	}
+}
+
+// checkOutputs refuses, before the work starts, a --json file or another
+// output that cannot be written or is one of the inputs.
+func (s *session) checkOutputs(inputs []string, outputs ...string) error {
+	if s.json != "-" {
+		outputs = append(outputs, string(s.json))
+	}
+	s.writing.Lock()
+	defer s.writing.Unlock()
+	return outfile.Check(outputs, inputs)
+}
+
+// writeFile writes a file whole or not at all, and nothing after an interrupt.
+func (s *session) writeFile(ctx context.Context, path string, fill func(io.Writer) error) error {
+	s.writing.Lock()
+	defer s.writing.Unlock()
+	return outfile.Write(path, func(w io.Writer) error {
+		return fill(interruptible{ctx, w})
+	})
+}
+
+// emit delivers a result: as JSON where --json says, and as text unless the
+// JSON takes its place.
+func (s *session) emit(ctx context.Context, asText, asJSON func(io.Writer) error) error {
+	s.progress.stop()
+	show := asText
+	if s.json == "-" {
+		show = asJSON
+	} else if s.json != "" {
+		if err := s.writeFile(ctx, string(s.json), asJSON); err != nil {
+			return err
+		}
+	}
+	w := bufio.NewWriter(interruptible{ctx, s.stdout})
+	if err := show(w); err != nil {
+		return err
+	}
+	if err := w.Flush(); err != nil {
+		return fmt.Errorf("standard output: %w", err)
+	}
+	return nil
+}
+
+// jsonOf returns a function for emit that writes v as JSON.
+func jsonOf[T any](v T) func(io.Writer) error {
+	return func(w io.Writer) error {
+		enc := json.NewEncoder(w)
+		enc.SetEscapeHTML(false)
+		enc.SetIndent("", " ")
+		return enc.Encode(v)
+	}
+}
+
+// An interruptible writer fails once the user has interrupted. A timeout does
+// not stop it, because what is known by then is still reported.
+type interruptible struct {
+	ctx context.Context
+	w   io.Writer
+}
+
+func (i interruptible) Write(p []byte) (int, error) {
+	if i.ctx.Err() == context.Canceled {
+		return 0, context.Canceled
+	}
+	return i.w.Write(p)
+}
+
+// positional accepts from least to most arguments, or any number from least
+// when most is negative.
+func positional(least, most int) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		switch {
+		case len(args) < least:
+			return fmt.Errorf("an argument is missing; usage: %s", cmd.UseLine())
+		case most >= 0 && len(args) > most:
+			return fmt.Errorf("unexpected argument %q; usage: %s", args[most], cmd.UseLine())
+		}
+		return nil
+	}
+}

@@ -1,0 +1,20 @@
+package main
+
+// A status is an exit status.
+type status int
+
+const (
+	statusOK          status = 0
+	statusFails       status = 1 // something is disproved or differs
+	statusBadInput    status = 2 // a command returned an error
+	statusUndecided   status = 3
+	statusInterrupted status = 130
+)
+
+// and combines the statuses of two results: a failure wins over an undecided one.
+func (s status) and(t status) status {
+	if s == statusOK || t == statusFails {
+		return t
+	}
+	return s
+}
