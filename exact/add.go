@@ -1,0 +1,105 @@
+package exact
+
+import "math/big"
+
+//go:generate go run ../internal/limb/genball -o inline_gen.go
+
+// Neg sets z to −x.
+func (z *Ball) Neg(x *Ball) *Ball {
+	*z = *x
+	if z.form == heap {
+		negated := *z.big
+		negated.man = big.Int{}
+		negated.man.Neg(&z.big.man)
+		z.big = &negated
+	} else if z.m[0] != 0 {
+		z.neg = !z.neg
+	}
+	return z
+}
+
+// Abs sets z to |x|. The result has no negative point.
+func (z *Ball) Abs(x *Ball) *Ball {
+	switch {
+	case !x.IsFinite() || x.NonNegative():
+		return z.Set(x)
+	case x.NonPositive():
+		return z.Neg(x)
+	}
+	var zero, hi Ball
+	return z.setEnds(&zero, hi.AbsUpper(x), 64)
+}
+
+// Add sets z to x+y.
+func (z *Ball) Add(x, y *Ball, prec uint) *Ball { return z.add(x, y, false, prec) }
+
+// Sub sets z to x−y.
+func (z *Ball) Sub(x, y *Ball, prec uint) *Ball { return z.add(x, y, true, prec) }
+
+// AddInt sets z to x+n.
+func (z *Ball) AddInt(x *Ball, n int64, prec uint) *Ball {
+	var y Ball
+	return z.add(x, y.SetInt64(n), false, prec)
+}
+
+// kernelLimbs returns the size of the inline kernel for x and y, or a number
+// above inlineLimbs if there is none. Only inline balls with a non-zero
+// midpoint have a bit set in m[0].
+func kernelLimbs(x, y *Ball, prec uint) uint {
+	if int64(x.m[0]&y.m[0]) >= 0 {
+		return inlineLimbs + 1
+	}
+	return max((prec+63)/64, uint(max(x.n, y.n)))
+}
+
+func (z *Ball) add(x, y *Ball, subtract bool, prec uint) *Ball {
+	switch kernelLimbs(x, y, prec) {
+	case 1, 2:
+		return z.add2(x, y, subtract, prec)
+	case 3:
+		return z.add3(x, y, subtract, prec)
+	case 4:
+		return z.add4(x, y, subtract, prec)
+	case 5:
+		return z.add5(x, y, subtract, prec)
+	}
+	return z.addGeneral(x, y, subtract, prec)
+}
+
+// addGeneral adds any two balls. The radii add.
+func (z *Ball) addGeneral(x, y *Ball, subtract bool, prec uint) *Ball {
+	if !x.IsFinite() || !y.IsFinite() {
+		return z.setWorst(x, y)
+	}
+	// A term below the other's last place goes into the radius whole, so the
+	// cost does not depend on the gap between the exponents.
+	a, b := x.midLower(), y.midLower()
+	if b.isZero() || !a.isZero() && b.exp < a.exp-int64(min(prec, exactPrec))-2 {
+		e := y.upper()
+		return z.Round(x, prec).widenAt(e, prec)
+	}
+	if a.isZero() || a.exp < b.exp-int64(min(prec, exactPrec))-2 {
+		e := x.upper()
+		if z.Round(y, prec); subtract {
+			z.Neg(z)
+		}
+		return z.widenAt(e, prec)
+	}
+	var u, v dyadic
+	u.man, u.exp = x.bigMid()
+	v.man, v.exp = y.bigMid()
+	if subtract {
+		v.man = new(big.Int).Neg(v.man)
+	}
+	sum := u.plus(v)
+	return z.setBig(sum.man, sum.exp, x.radius().add(y.radius()), prec)
+}
+
+// widenAt is widen, but does not leave inline form for an error that is
+// negligible at an inline precision.
+func (z *Ball) widenAt(e mag, prec uint) *Ball {
+	if prec <= inlineBits && z.m[0] != 0 && !e.isZero() {
+		return z.setInlineRadius(z.radius().add(e))
+	}
+	return z.widen(e)
+}

@@ -1,0 +1,124 @@
+package exact
+
+import (
+	"math/big"
+	"math/bits"
+)
+
+// wideAccuracy is the accuracy in bits below which a function of a ball is
+// taken at its ends, because midpoint ± derivative × radius would overshoot.
+const wideAccuracy = 20
+
+// Mul sets z to x·y.
+func (z *Ball) Mul(x, y *Ball, prec uint) *Ball {
+	switch kernelLimbs(x, y, prec) {
+	case 1, 2:
+		return z.mul2(x, y, prec)
+	case 3:
+		return z.mul3(x, y, prec)
+	case 4:
+		return z.mul4(x, y, prec)
+	case 5:
+		return z.mul5(x, y, prec)
+	}
+	return z.mulGeneral(x, y, prec)
+}
+
+func (z *Ball) mulGeneral(x, y *Ball, prec uint) *Ball {
+	if x.IsZero() && !y.IsUndefined() || y.IsZero() && !x.IsUndefined() {
+		return z.SetInt64(0)
+	}
+	if !x.IsFinite() || !y.IsFinite() {
+		return z.setWorst(x, y)
+	}
+	// |(a+s)(b+t) − ab| ≤ |a||t| + |s|(|b|+|t|).
+	rad := x.midUpper().mul(y.radius()).add(x.radius().mul(y.upper()))
+	if x.midSign() == 0 || y.midSign() == 0 {
+		return z.setAroundZero(rad)
+	}
+	a, aExp := x.bigMid()
+	b, bExp := y.bigMid()
+	return z.setBig(new(big.Int).Mul(a, b), aExp+bExp, rad, prec)
+}
+
+// MulInt sets z to x·n.
+func (z *Ball) MulInt(x *Ball, n int64, prec uint) *Ball {
+	var y Ball
+	return z.Mul(x, y.SetInt64(n), prec)
+}
+
+// Ldexp sets z to x × 2^e, exactly unless that is out of range.
+func (z *Ball) Ldexp(x *Ball, e int64) *Ball {
+	e = clampShift(e)
+	switch x.form {
+	case inline:
+		*z = *x
+		z.exp += e
+		return z.settle()
+	case heap:
+		return z.setBig(&x.big.man, x.big.exp+e, x.big.rad.ldexp(e), exactPrec)
+	}
+	return z.Set(x)
+}
+
+// Sqr sets z to x². The result has no negative point.
+func (z *Ball) Sqr(x *Ball, prec uint) *Ball {
+	if x.Accuracy() >= wideAccuracy && x.Exponent() > -MaxExp/2+2 {
+		return z.Mul(x, x, max(prec, 4))
+	}
+	return z.PowInt(x, 2, prec)
+}
+
+// PowInt sets z to x^n, where 0^0 is 1. An even power has no negative point.
+func (z *Ball) PowInt(x *Ball, n int64, prec uint) *Ball {
+	if n == 0 && !x.IsUndefined() {
+		return z.SetInt64(1)
+	}
+	if !x.IsFinite() && n >= 0 {
+		return z.Set(x)
+	}
+	k := uint64(n)
+	if n < 0 {
+		if x.Sign() == 0 {
+			return z.SetUndefined()
+		}
+		k = -k
+	}
+	// Each squaring doubles the relative error, so work with log₂k more bits.
+	size := uint(bits.Len64(k))
+	work := max(guard(prec, size+4), size+32)
+	if size > 16 {
+		work = max(work, prec+size+4)
+	}
+	var lo, hi Ball
+	if x.Accuracy() >= wideAccuracy+int64(size) {
+		lo.power(x, k, n < 0, work)
+	} else {
+		// x^n is monotone on each side of 0, so its extremes are at the ends
+		// or, for an even n > 0, at 0.
+		lo.power(lo.Lower(x, work), k, n < 0, work)
+		hi.power(hi.Upper(x, work), k, n < 0, work)
+		if lo.Union(&lo, &hi, work); k%2 == 0 && x.Sign() == 0 {
+			lo.Union(&lo, hi.SetInt64(0), work)
+		}
+	}
+	if k%2 == 0 {
+		lo.Abs(&lo) // an underflow is a ball around 0
+	}
+	return z.roundKeepingSign(&lo, prec)
+}
+
+// power sets z to x^k, or to x^−k, by squaring, for k ≥ 1.
+func (z *Ball) power(x *Ball, k uint64, invert bool, prec uint) *Ball {
+	base := *x
+	if invert {
+		base.Quo(z.SetInt64(1), &base, prec)
+	}
+	*z = base
+	for i := bits.Len64(k) - 2; i >= 0; i-- {
+		if z.Mul(z, z, prec); k>>i&1 != 0 {
+			z.Mul(z, &base, prec)
+		}
+	}
+	return z
+}
