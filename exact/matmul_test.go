@@ -1,0 +1,222 @@
+package exact
+
+import (
+	"fmt"
+	"math/big"
+	"math/rand/v2"
+	"slices"
+	"sync"
+	"testing"
+)
+
+func checkProduct(t *testing.T, name string, a, b *Matrix, prec uint) *Matrix {
+	t.Helper()
+	c := MatMul(a, b, prec)
+	if c.Rows != a.Rows || c.Cols != b.Cols {
+		t.Fatalf("%s: the product is %d×%d", name, c.Rows, c.Cols)
+	}
+	column := make([]Ball, b.Rows)
+	for j := range c.Cols {
+		for k := range column {
+			column[k] = *b.At(k, j)
+		}
+		for r := range c.Rows {
+			if err := checkDot(c.At(r, j), a.Row(r), column, prec); err != nil {
+				t.Fatalf("%s, %d×%d×%d at %d bits, entry %d,%d: %v", name, a.Rows, a.Cols, b.Cols, prec, r, j, err)
+			}
+		}
+	}
+	return c
+}
+
+// drawRows returns a matrix whose rows are of different kinds and scales.
+func drawRows(rng *rand.Rand, rows, cols int, prec uint) *Matrix {
+	m := &Matrix{Rows: rows, Cols: cols}
+	s := newTermSource(rng, prec)
+	for range rows {
+		if rng.IntN(3) == 0 {
+			s = newTermSource(rng, prec)
+		}
+		shift := rng.Int64N(100) - 50
+		for _, x := range s.vector(cols) {
+			m.Data = append(m.Data, *x.Ldexp(&x, shift))
+		}
+	}
+	return m
+}
+
+func TestMatMulEnclosesTightly(t *testing.T) {
+	rng := rand.New(rand.NewPCG(7, 7))
+	for trial := range 150 {
+		prec, rows, inner, cols := productPrec(rng), rng.IntN(9), rng.IntN(14), rng.IntN(11)
+		a, b := drawRows(rng, rows, inner, prec), drawRows(rng, cols, inner, prec).Transpose()
+		checkProduct(t, fmt.Sprint("trial ", trial), a, b, prec)
+	}
+	for _, c := range []struct {
+		rows, inner, cols int
+		prec              uint
+	}{{55, 6, 3, 100}, {3, 128, 3, 150}, {3, 300, 3, 60}, {3, 6, 3, maxBlockPrec}, {3, 6, 3, maxBlockPrec + 1}} {
+		a, b := drawRows(rng, c.rows, c.inner, c.prec), drawRows(rng, c.cols, c.inner, c.prec).Transpose()
+		checkProduct(t, "fixed shape", a, b, c.prec)
+	}
+}
+
+func filledMatrix(rows, cols int, x *Ball) *Matrix {
+	return &Matrix{rows, cols, slices.Repeat([]Ball{*x}, rows*cols)}
+}
+
+// Digits that are all near 2^23 make the dropped diagonals as large as their
+// bound, and the kept ones overflow an int64 unless carries are taken in time.
+func TestMatMulWithLargestDigits(t *testing.T) {
+	for _, c := range []struct {
+		digits, inner int
+		prec          uint
+	}{{2, 8, 36}, {7, 8, 156}, {9, 8, 156}, {40, 4000, 948}} {
+		man := new(big.Int)
+		for range c.digits {
+			man.Lsh(man, 24).Add(man, big.NewInt(1<<23-1))
+		}
+		x := new(Ball).SetDyadic(man, 0)
+		want := new(Ball).SetInt(new(big.Int).Mul(new(big.Int).Mul(man, man), big.NewInt(int64(-c.inner))))
+		got := MatMul(filledMatrix(3, c.inner, x), filledMatrix(c.inner, 3, new(Ball).Neg(x)), c.prec).At(2, 2)
+		if !got.Contains(want) || got.Accuracy() < int64(c.prec)-4 {
+			t.Errorf("%+v: holds the sum %t, accuracy %d", c, got.Contains(want), got.Accuracy())
+		}
+
+		// Rounding hides the dropped diagonals unless the kept ones cancel, so
+		// pair each x·x with a term of nearly -x·x that has no low digits.
+		a, b := filledMatrix(3, 8, x), filledMatrix(8, 3, x)
+		for j := range 3 {
+			for k := range 4 {
+				a.At(j, k).SetDyadic(big.NewInt(-1), int64(man.BitLen()))
+			}
+		}
+		checkProduct(t, "cancelling", a, b, c.prec)
+	}
+}
+
+func floatMatrix(rng *rand.Rand, rows, cols int) *Matrix {
+	m := NewMatrix(rows, cols)
+	for i := range m.Data {
+		m.Data[i].SetFloat64(float64(float32(2*rng.Float64() - 1)))
+	}
+	return m
+}
+
+func TestMatMulOfFloatsIsExact(t *testing.T) {
+	rng := rand.New(rand.NewPCG(8, 8))
+	c := checkProduct(t, "floats", floatMatrix(rng, 4, 140), floatMatrix(rng, 140, 4), 144)
+	if slices.ContainsFunc(c.Data, func(x Ball) bool { return !x.IsExact() }) {
+		t.Error("an entry is not exact")
+	}
+}
+
+func TestMatMulKeepsSmallEntries(t *testing.T) {
+	const n, prec = 8, 100
+	rng := rand.New(rand.NewPCG(9, 9))
+	a, identity := &Matrix{n, n, roundedVector(rng, n*n, prec)}, NewMatrix(n, n)
+	for k, exp := range [n]int64{0, -30, -90, -450, -600, -1e9, -MaxExp / 2, 3} {
+		identity.At(k, k).SetInt64(1)
+		for r := range n {
+			a.At(r, k).Ldexp(a.At(r, k), exp)
+		}
+	}
+	*a.At(2, 3) = Ball{}
+	for _, c := range []*Matrix{MatMul(a, identity, prec), MatMul(identity, a.Transpose(), prec).Transpose()} {
+		for i := range c.Data {
+			got, want := &c.Data[i], &a.Data[i]
+			if !got.Overlaps(want) || got.IsZero() != want.IsZero() || got.Accuracy() < prec-5 {
+				t.Errorf("entry %d: overlaps %t, accuracy %d", i, got.Overlaps(want), got.Accuracy())
+			}
+		}
+	}
+}
+
+func TestMatMulConfinesNonFiniteEntries(t *testing.T) {
+	a, b := filledMatrix(7, 9, NewInt(2)), filledMatrix(9, 10, NewInt(3))
+	a.At(1, 4).SetUnbounded()
+	b.At(0, 8).SetUndefined()
+	c := MatMul(a, b, 64)
+	for r := range c.Rows {
+		for j := range c.Cols {
+			got := c.At(r, j)
+			finite := r != 1 && j != 8
+			if got.IsUndefined() != (j == 8) || got.IsFinite() != finite || finite && !NewInt(54).Contains(got) {
+				t.Errorf("entry %d,%d: finite %t, undefined %t", r, j, got.IsFinite(), got.IsUndefined())
+			}
+		}
+	}
+}
+
+func TestFactorRowsAreIndependent(t *testing.T) {
+	const prec = 150
+	rng := rand.New(rand.NewPCG(10, 10))
+	a, b := drawRows(rng, 60, 20, prec), drawRows(rng, 20, 20, prec).Transpose()
+	f := NewFactor(b, prec)
+	whole := f.Mul(a)
+	clear(b.Data)
+	var wg sync.WaitGroup
+	for r := range a.Rows {
+		wg.Go(func() {
+			for j, x := range f.Mul(&Matrix{1, a.Cols, a.Row(r)}).Data {
+				if y := whole.At(r, j); !x.Contains(y) || !y.Contains(&x) {
+					t.Errorf("entry %d,%d changes when its row is multiplied alone", r, j)
+				}
+			}
+		})
+	}
+	wg.Wait()
+}
+
+func TestProductsPanicOnWrongShapes(t *testing.T) {
+	for name, misuse := range map[string]func(){
+		"Dot":       func() { new(Ball).Dot(make([]Ball, 1), make([]Ball, 2), 64) },
+		"MatMul":    func() { MatMul(NewMatrix(4, 7), NewMatrix(8, 4), 64) },
+		"NewMatrix": func() { NewMatrix(-1, -1) },
+		"At":        func() { NewMatrix(2, 2).At(0, 2) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			defer func() {
+				if recover() == nil {
+					t.Error("no panic")
+				}
+			}()
+			misuse()
+		})
+	}
+}
+
+func BenchmarkMatMul(b *testing.B) {
+	rng := rand.New(rand.NewPCG(11, 11))
+	for _, c := range []struct {
+		name              string
+		rows, inner, cols int
+		aFloat, bFloat    bool
+		prec              uint
+	}{
+		{"floats·floats", 128, 784, 128, true, true, 156},
+		{"floats·balls", 128, 784, 128, true, false, 156},
+		{"gradient", 784, 128, 128, true, false, 156},
+		{"balls·balls", 128, 128, 64, false, false, 156},
+		{"1024 bits", 48, 64, 64, false, false, 1024},
+	} {
+		draw := func(rows, cols int, float bool) *Matrix {
+			if float {
+				return floatMatrix(rng, rows, cols)
+			}
+			return &Matrix{rows, cols, roundedVector(rng, rows*cols, c.prec)}
+		}
+		x, y := draw(c.rows, c.inner, c.aFloat), draw(c.inner, c.cols, c.bFloat)
+		f := NewFactor(y, c.prec)
+		b.Run(c.name+"/prepare", func(b *testing.B) {
+			for b.Loop() {
+				NewFactor(y, c.prec)
+			}
+		})
+		b.Run(c.name+"/multiply", func(b *testing.B) {
+			for b.Loop() {
+				f.Mul(x)
+			}
+		})
+	}
+}

@@ -1,0 +1,180 @@
+package exact
+
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/rkbsverify/rkbsverify/internal/limb"
+)
+
+// A tile is the product of a panel of rows and a panel of columns.
+type tile struct {
+	rows, cols *panel
+	keep       int // digits kept of each factor, and diagonals of their product
+
+	// diagonals[1+t] sums the products d[i]·d'[j] with i+j = t. In an entry it
+	// has weight 2^(top+top'+2)·u^(t+2). diagonals[0] takes only carries.
+	diagonals [][limb.TileSize]int64
+
+	// bounds[p][q] is the product of plane p of the rows and plane q of the
+	// columns, for the planes of bounds. It is computed when first needed.
+	bounds [digitPlane][digitPlane]struct {
+		sums  [limb.TileSize]float64
+		known bool
+	}
+	words []uint64 // scratch
+}
+
+const digitMask = 1<<limb.DigitBits - 1
+
+// multiply sums the products of digits on the first keep diagonals, exactly.
+func (t *tile) multiply(rows, cols *panel, keep int) {
+	t.rows, t.cols, t.keep = rows, cols, keep
+	for p := range t.bounds {
+		for q := range t.bounds[p] {
+			t.bounds[p][q].known = false
+		}
+	}
+	size := 1 + min(keep, max(0, rows.digits+cols.digits-1))
+	t.diagonals = slices.Grow(t.diagonals[:0], size)[:size]
+	clear(t.diagonals)
+
+	// A call of the kernel adds at most 2^53 to a diagonal, so one that starts
+	// below 2^24 stays far inside an int64 for 2^9 calls. perRun is at most 172.
+	const maxCalls = 1 << 9
+	perRun, calls := min(rows.digits, cols.digits), 0
+	for step := 0; step < rows.steps; step += limb.ExactSteps {
+		if calls += perRun; calls > maxCalls {
+			t.carry()
+			calls = perRun
+		}
+		steps := min(limb.ExactSteps, rows.steps-step)
+		for j := range cols.digits {
+			b := cols.plane(digitPlane+j, step)
+			for i := range min(rows.digits, keep-j) {
+				limb.AddExact(&t.diagonals[1+i+j], rows.plane(digitPlane+i, step), b, steps)
+			}
+		}
+	}
+}
+
+// carry brings all diagonals but the first below 2^DigitBits. No sum changes.
+func (t *tile) carry() {
+	for d := len(t.diagonals) - 1; d > 0; d-- {
+		for e := range limb.TileSize {
+			t.diagonals[d-1][e] += t.diagonals[d][e] >> limb.DigitBits
+			t.diagonals[d][e] &= digitMask
+		}
+	}
+}
+
+// bound returns entry e of the product of two planes of bounds, rounded to nearest.
+func (t *tile) bound(p, q, e int) float64 {
+	b := &t.bounds[p][q]
+	if !b.known {
+		b.sums, b.known = [limb.TileSize]float64{}, true
+		limb.AddRounded(&b.sums, t.rows.plane(p, 0), t.cols.plane(q, 0), t.rows.steps)
+	}
+	return b.sums[e]
+}
+
+// entry sets z to the entry in row i and column j. It reports false if the
+// scales of the two lines cannot give that entry the accuracy MatMul promises.
+func (t *tile) entry(z *Ball, i, j int, prec uint) bool {
+	a, b, e := &t.rows.lines[i], &t.cols.lines[j], i*limb.TileCols+j
+	if !a.finite || !b.finite {
+		return false
+	}
+	rad, ok := t.spread(a, b, e)
+	if !ok {
+		return false
+	}
+	if a.nonzero == 0 || b.nonzero == 0 {
+		z.setAroundZero(rad)
+		return true
+	}
+	w, neg := t.integer(e)
+	exp := a.top + b.top + 2 - limb.DigitBits*int64(len(t.diagonals))
+
+	if a.digits+b.digits-2 >= t.keep {
+		// Diagonals from keep on were dropped. A product on diagonal keep+n is at
+		// most 2^(top+top')·u^(keep+n), and each term has at most pairs+n of them.
+		// Σ (pairs+n)·u^n < pairs·(1 + 2^-22); the rest covers the rounding here.
+		pairs, count := min(a.digits, b.digits), min(a.nonzero, b.nonzero)
+		dropped := newMag(float64(float64(pairs)*float64(count))*(1+0x1p-21), a.top+b.top-limb.DigitBits*int64(t.keep))
+
+		// That has to be within 4·2^-prec·Σ|mid·mid'|. It is if within
+		// 2·2^-prec of the result, since the sum is then at least half of that.
+		if len(w) == 0 || dropped.exp+int64(prec) > exp+int64(64*(len(w)-1)+bits.Len64(w[len(w)-1])) {
+			switch sum := t.bound(midPlane, midPlane, e); {
+			case sum == 0: // every term has a factor 0, whose digits are all 0
+				dropped = mag{}
+			case sum < minPlaneSum || newMag(sum, a.top+b.top+2-int64(prec)).less(dropped):
+				return false
+			}
+		}
+		rad = rad.add(dropped)
+	}
+	z.setWords(neg, w, exp, rad, prec)
+	return true
+}
+
+// spread bounds Σ |mid|·rad' + rad·|mid'| + rad·rad', the radius that the
+// factors cause. It reports false if the bound may be far too large.
+func (t *tile) spread(a, b *line, e int) (rad mag, ok bool) {
+	ok = true
+	add := func(p, q int, exp int64) {
+		if sum := t.bound(p, q, e); sum != 0 {
+			rad = rad.add(newMag(float64(sum*roundingSlack(t.rows.steps)), exp))
+			ok = ok && sum >= minPlaneSum
+		}
+	}
+	aWide, bWide := a.radTop != noExponent, b.radTop != noExponent
+	if a.nonzero > 0 && bWide {
+		add(midPlane, radPlane, a.top+b.radTop)
+	}
+	if aWide && b.nonzero > 0 {
+		add(radPlane, midPlane, a.radTop+b.top)
+	}
+	if aWide && bWide {
+		// The second-order part is nearly always too small to be worth a product.
+		exp := a.radTop + b.radTop
+		if crude := newMag(float64(t.rows.steps), exp); crude.ldexp(24).less(rad) {
+			rad = rad.add(crude)
+		} else {
+			add(radPlane, radPlane, exp)
+		}
+	}
+	return rad, ok
+}
+
+// integer returns the sum of entry e's diagonals in units of the last, as a
+// sign and a little-endian magnitude without leading zeros.
+func (t *tile) integer(e int) (w []uint64, neg bool) {
+	w = t.words[:0]
+	var (
+		up     int64  // carry
+		word   uint64 // the word being filled
+		filled uint   // bits in it
+	)
+	for d := len(t.diagonals) - 1; d > 0; d-- {
+		up += t.diagonals[d][e]
+		digit := uint64(up) & digitMask
+		up >>= limb.DigitBits
+		word |= digit << (filled & 63)
+		if filled += limb.DigitBits; filled >= 64 {
+			w = append(w, word)
+			filled -= 64
+			word = digit >> (limb.DigitBits - filled)
+		}
+	}
+	up += t.diagonals[0][e]
+	w = append(w, word|uint64(up)<<filled, uint64(up>>(64-filled)))
+	t.words = w
+
+	neg = limb.Magnitude(w)
+	for len(w) > 0 && w[len(w)-1] == 0 {
+		w = w[:len(w)-1]
+	}
+	return w, neg
+}

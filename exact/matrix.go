@@ -1,0 +1,40 @@
+package exact
+
+import "math"
+
+// A Matrix is a dense matrix of balls. Data holds its Rows·Cols entries row by row.
+type Matrix struct {
+	Rows, Cols int
+	Data       []Ball
+}
+
+// NewMatrix returns a matrix of exact zeros. It panics if a dimension is negative.
+func NewMatrix(rows, cols int) *Matrix {
+	if rows < 0 || cols < 0 || cols > 0 && rows > math.MaxInt/cols {
+		panic("exact: matrix dimensions out of range")
+	}
+	return &Matrix{Rows: rows, Cols: cols, Data: make([]Ball, rows*cols)}
+}
+
+// At returns the entry in row r and column c, counted from 0. It points into m.
+func (m *Matrix) At(r, c int) *Ball { return &m.Row(r)[c] }
+
+// Row returns row r, counted from 0. It shares its storage with m.
+func (m *Matrix) Row(r int) []Ball {
+	end := (r + 1) * m.Cols
+	return m.Data[r*m.Cols : end : end]
+}
+
+// Transpose returns the transpose of m as a new matrix.
+func (m *Matrix) Transpose() *Matrix {
+	const band = 16 // rows read together, so that reads and writes both stay in cache
+	t := NewMatrix(m.Cols, m.Rows)
+	for first := 0; first < m.Rows; first += band {
+		for c := range m.Cols {
+			for r := first; r < min(first+band, m.Rows); r++ {
+				t.Data[c*m.Rows+r] = m.Data[r*m.Cols+c]
+			}
+		}
+	}
+	return t
+}
