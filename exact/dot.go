@@ -3,6 +3,7 @@ package exact
 import (
 	"math"
 	"math/bits"
+	"unsafe"
 
 	"github.com/rkbsverify/rkbsverify/internal/limb"
 )
@@ -26,23 +27,20 @@ func (z *Ball) DotReversed(x, y []Ball, prec uint) *Ball {
 
 // terms pairs the factors of a dot product.
 type terms struct {
-	x, y []Ball
-	step int // 1, or -1 to read y backwards
+	x, y     []Ball
+	reversed bool // y is read backwards
 }
 
-func newTerms(x, y []Ball, reversed bool) terms {
+func newTerms(x, y []Ball, reversed bool) *terms {
 	if len(x) != len(y) {
 		panic("exact: dot product of vectors of different lengths")
 	}
-	if reversed {
-		return terms{x, y, -1}
-	}
-	return terms{x, y, 1}
+	return &terms{x, y, reversed}
 }
 
 // at returns the factors of term i.
-func (t terms) at(i int) (x, y *Ball) {
-	if t.step < 0 {
+func (t *terms) at(i int) (x, y *Ball) {
+	if t.reversed {
 		return &t.x[i], &t.y[len(t.y)-1-i]
 	}
 	return &t.x[i], &t.y[i]
@@ -51,87 +49,83 @@ func (t terms) at(i int) (x, y *Ball) {
 // noExponent is below the exponent of every product of two balls.
 const noExponent = math.MinInt64 / 2
 
+// These compile only if a Ball has the layout of a limb.Operand.
+var (
+	_ [unsafe.Sizeof(Ball{})]byte        = [unsafe.Sizeof(limb.Operand{})]byte{}
+	_ [unsafe.Offsetof(Ball{}.m)]byte    = [unsafe.Offsetof(limb.Operand{}.M)]byte{}
+	_ [unsafe.Offsetof(Ball{}.exp)]byte  = [unsafe.Offsetof(limb.Operand{}.Exp)]byte{}
+	_ [unsafe.Offsetof(Ball{}.r)]byte    = [unsafe.Offsetof(limb.Operand{}.Rad)]byte{}
+	_ [unsafe.Offsetof(Ball{}.neg)]byte  = [unsafe.Offsetof(limb.Operand{}.Neg)]byte{}
+	_ [unsafe.Offsetof(Ball{}.form)]byte = [unsafe.Offsetof(limb.Operand{}.Form)]byte{}
+	_ [inline]byte                       = [0]byte{}
+)
+
+func (x *Ball) operand() *limb.Operand { return (*limb.Operand)(unsafe.Pointer(x)) }
+
+func operands(x []Ball) []limb.Operand { return unsafe.Slice(unsafe.SliceData(x).operand(), len(x)) }
+
 // dot is the dot product on inline limbs. It hands other cases to dotBig.
-func (z *Ball) dot(t terms, prec uint) *Ball {
-	if prec > inlineBits {
+func (z *Ball) dot(t *terms, prec uint) *Ball {
+	// A term is at least a quarter of its scale, and the accumulator errs by at
+	// most 8·2^-64n of that, so 5 spare bits keep the error within 2^-prec of it.
+	n := int(max(2, (prec+5+63)/64))
+	var sum limb.Accumulator
+	if prec > inlineBits || !sum.Add(operands(t.x), operands(t.y), t.reversed, n) {
 		return z.dotBig(t, prec)
 	}
-	top := int64(noExponent) // every product of midpoints is below 2^top
-	for i := range t.x {
-		x, y := t.at(i)
-		if x.form != inline || y.form != inline {
-			return z.dotBig(t, prec)
-		}
-		if x.m[0]&y.m[0] != 0 {
-			top = max(top, x.exp+y.exp)
-		}
-	}
 
-	// A term is at least 2^(x.exp+y.exp)/4, and the accumulator errs by at most
-	// 8·2^-64n of that power, so 5 spare bits keep the error within 2^-prec of
-	// the term.
-	n := max(2, (prec+5+63)/64)
-	var (
-		sum     limb.Accumulator
-		deepest uint    // greatest shift
-		spread  float64 // radius that the factors cause, over 2^top
-		weight  float64 // Σ 2^-shift
-		rad     mag     // bound on the terms left out of sum
-	)
-	for i := range t.x {
-		x, y := t.at(i)
-		gap := uint64(top - (x.exp + y.exp))
-		if x.m[0]&y.m[0] == 0 || gap >= 64*uint64(n+1) {
-			if !x.IsZero() && !y.IsZero() {
+	// Spread covers |xy - mid·mid'| <= rad·(|mid'| + rad') + rad'·|mid|.
+	spread := sum.Spread
+	if spread != 0 || !t.productsFit(64*n) {
+		spread += float64(sum.Weight * float64(float64(n+2)*pow2(-64*int64(n))))
+	}
+	// A term has been through at most len+8 roundings, limb.Leading counting as two.
+	rad := newMag(float64(spread*roundingSlack(len(t.x)+8)), sum.Top)
+	if sum.Skipped > 0 {
+		for i := range t.x {
+			if x, y := t.at(i); !x.IsZero() && !y.IsZero() && sum.Skips(x.operand(), y.operand(), n) {
 				rad = rad.add(x.upper().mul(y.upper()))
 			}
-			continue
-		}
-		shift := uint(gap)
-		deepest = max(deepest, shift)
-
-		// |xy - mid·mid| <= rx·(|my| + ry) + ry·|mx|. With radii in
-		// [minRadius, maxRadius] and shift < 448, nothing under- or overflows.
-		scale := pow2(-int64(gap))
-		spread += float64(scale * (float64(x.r*(leadingFraction(y)+y.r)) + float64(y.r*leadingFraction(x))))
-		weight += scale
-
-		var sign uint64
-		if x.neg != y.neg {
-			sign = 1
-		}
-		switch n {
-		case 2:
-			sum.Add2(&x.m, &y.m, shift, sign)
-		case 3:
-			sum.Add3(&x.m, &y.m, shift, sign)
-		case 4:
-			sum.Add4(&x.m, &y.m, shift, sign)
-		case 5:
-			sum.Add5(&x.m, &y.m, shift, sign)
-		default:
-			sum.Add6(&x.m, &y.m, shift, sign)
 		}
 	}
-	if weight == 0 {
-		return z.setAroundZero(rad)
-	}
-
-	if spread != 0 || !t.productsFit(64*int(n)) {
-		spread += float64(weight * float64(float64(n+2)*pow2(-64*int64(n))))
-		// A term has been through at most len+8 roundings, leadingFraction counting as two.
-		rad = rad.add(newMag(float64(spread*roundingSlack(len(t.x)+8)), top))
-	}
-	var words [limb.AccumulatorWords]uint64
-	w := words[:n+2+deepest/64]
-	neg := sum.Sum(w)
-	return z.setWords(neg, w, top-64*int64(len(w)-1), rad, prec)
+	var space [limb.AccumulatorWords]uint64
+	neg, w, exp := sum.Sum(&space, n)
+	return z.setSum(neg, w, exp, rad, prec)
 }
 
-// leadingFraction returns the fraction 0.m of an inline ball with a midpoint
-// other than 0, too small by less than a factor of 1 + 2^-52.
-func leadingFraction(x *Ball) float64 {
-	return math.Float64frombits(1021<<52 + x.m[0]>>11)
+// setSum is setWords, made faster for the usual result of a sum of products:
+// inline and not exact, so that it need not find out whether rounding loses bits.
+func (z *Ball) setSum(neg bool, w []uint64, exp int64, rad mag, prec uint) *Ball {
+	for len(w) > 0 && w[len(w)-1] == 0 {
+		w = w[:len(w)-1]
+	}
+	n := int(prec+63) / 64
+	if prec-1 >= inlineBits || len(w) < n || rad.isZero() {
+		return z.setWords(neg, w, exp, rad, prec)
+	}
+	shift := bits.LeadingZeros64(w[len(w)-1])
+	top := exp + int64(64*len(w)-shift)
+	gap := rad.exp - top
+	if gap > maxRadiusExp {
+		return z.setWords(neg, w, exp, rad, prec)
+	}
+
+	// Multiplying by 2^shift splits a word into what moves up and what stays.
+	up := uint64(1) << (shift & 63)
+	*z = Ball{}
+	stays := w[len(w)-1] * up
+	for k := range z.m[:n] {
+		var next uint64
+		if i := len(w) - 2 - k; i >= 0 {
+			next = w[i]
+		}
+		moves, rest := bits.Mul64(next, up)
+		z.m[k], stays = stays|moves, rest
+	}
+	z.m[n-1] &= math.MaxUint64 << (-prec & 63)
+	z.neg, z.exp, z.n = neg, top, uint8(n)
+	z.r = (float64(rad.man*pow2(max(gap, minRadiusExp))) + pow2(-int64(prec))) * inflate
+	return z.settle()
 }
 
 // roundingSlack returns a factor that makes up for n roundings to nearest of
@@ -143,7 +137,7 @@ func roundingSlack(n int) float64 {
 
 // productsFit reports whether, for all terms, the product of the two inline
 // fractions is a multiple of 2^-width.
-func (t terms) productsFit(width int) bool {
+func (t *terms) productsFit(width int) bool {
 	for i := range t.x {
 		x, y := t.at(i)
 		if x.m[0]&y.m[0] != 0 && fractionBits(x)+fractionBits(y) > width {

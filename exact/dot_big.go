@@ -7,7 +7,7 @@ import (
 )
 
 // dotBig is the dot product at any precision, on balls in any form.
-func (z *Ball) dotBig(t terms, prec uint) *Ball {
+func (z *Ball) dotBig(t *terms, prec uint) *Ball {
 	top, finite := int64(noExponent), true
 	for i := range t.x {
 		x, y := t.at(i)

@@ -2,6 +2,7 @@ package exact
 
 import (
 	"math"
+	"math/bits"
 	"slices"
 
 	"github.com/rkbsverify/rkbsverify/internal/limb"
@@ -52,18 +53,21 @@ func (p *panel) plane(i, step int) []float64 { return p.data[i*p.stride+step*p.w
 func (p *panel) pack(m *Matrix, first, width, keep int) {
 	const skew = 8 // a cache line, so that the planes do not compete for one cache set
 	p.first, p.width, p.steps, p.stride = first, width, m.Cols, m.Cols*width+skew
-	p.lines, p.data, p.digits = p.lines[:0], p.data[:0], 0
-	for lane := range min(width, m.Rows-first) {
-		row := m.Row(first + lane)
-		l := measureLine(row, keep)
-		p.lines = append(p.lines, l)
-		digits := min(l.digits, keep)
-		p.digits = max(p.digits, digits)
-		old, size := len(p.data), (digitPlane+p.digits)*p.stride
-		p.data = slices.Grow(p.data, size-old)[:size]
-		clear(p.data[old:])
-		if l.finite {
-			p.packLine(row, l, lane, digits)
+	p.lines, p.digits = p.lines[:0], 0
+	for r := first; r < min(first+width, m.Rows); r++ {
+		l := measureLine(m.Row(r), keep)
+		p.lines, p.digits = append(p.lines, l), max(p.digits, min(l.digits, keep))
+	}
+	size := (digitPlane + p.digits) * p.stride
+	p.data = slices.Grow(p.data[:0], size)[:size]
+	clear(p.data)
+
+	const run = 32 // steps of each lane at a time, so that their cache lines are still near for the next
+	for step := 0; step < p.steps; step += run {
+		for lane, l := range p.lines {
+			if l.finite {
+				p.packRun(m.Row(first + lane)[step:min(step+run, p.steps)], l, step*width+lane, min(l.digits, keep))
+			}
 		}
 	}
 }
@@ -76,7 +80,7 @@ func measureLine(row []Ball, keep int) line {
 		x := &row[k]
 		if x.form == inline && x.r == 0 && x.n == 1 && x.m[0] != 0 { // a float, the commonest entry
 			l.nonzero++
-			l.top, low = max(l.top, x.exp), min(low, x.exp-int64(fractionBits(x)))
+			l.top, low = max(l.top, x.exp), min(low, x.exp-64+int64(bits.TrailingZeros64(x.m[0])))
 			continue
 		}
 		if !x.IsFinite() {
@@ -96,53 +100,67 @@ func measureLine(row []Ball, keep int) line {
 	return l
 }
 
-// packLine writes one finite line to its lane, which holds zeros.
-func (p *panel) packLine(row []Ball, l line, lane, digits int) {
+// packRun writes part of a finite line to planes that hold zeros, from index at on.
+func (p *panel) packRun(row []Ball, l line, at, digits int) {
 	// The digits and the bit after them, over a word of zeros.
 	size := (digits*limb.DigitBits+64)/64 + 1
 	p.words = slices.Grow(p.words[:0], size)[:size]
 	w := p.words
 	w[0] = 0
 
-	data, stride := p.data, p.stride
+	stride := p.stride
 	for k := range row {
-		x, at := &row[k], k*p.width+lane
+		x, data := &row[k], p.data[at+k*p.width:]
 		if l.radTop != noExponent {
 			if r := x.radius(); !r.isZero() {
-				data[radPlane*stride+at] = planeBound(r.man, l.radTop-r.exp)
+				data[radPlane*stride] = planeBound(r.man, l.radTop-r.exp)
 			}
 		}
-		var neg bool
+		var flip int64 // -1 if the midpoint is negative
 		switch {
-		case x.form == inline && x.m[0] != 0:
-			data[midPlane*stride+at] = planeBound(leadingFraction(x), l.top-x.exp)
-			neg = x.neg
-		case x.form == heap && x.big.man.Sign() != 0:
+		case x.form == heap:
 			m := x.midUpper()
-			data[midPlane*stride+at] = planeBound(m.man, l.top-m.exp)
-			neg = x.big.man.Sign() < 0
-		default:
+			data[midPlane*stride] = planeBound(m.man, l.top-m.exp)
+			flip = int64(x.big.man.Sign()) >> 1
+		case x.m[0] == 0:
 			continue
+		default:
+			data[midPlane*stride] = planeBound(limb.Leading(x.m[0]), l.top-x.exp)
+			if x.neg {
+				flip = -1
+			}
+			if digits <= 2 { // all in one word
+				word := x.m[0] >> uint64(l.top+1-x.exp)
+				data[digitPlane*stride] = leadingDigit(word, flip)
+				if digits == 2 {
+					data[(digitPlane+1)*stride] = leadingDigit(word<<limb.DigitBits, flip)
+				}
+				continue
+			}
 		}
-		if x.form == inline && size == 2 {
-			w[1] = x.m[0] >> uint64(l.top+1-x.exp)
-		} else {
-			x.fixedWords(w[1:], l.top+1-64*int64(size-1))
-		}
+		x.fixedWords(w[1:], l.top+1-64*int64(size-1))
+		splitDigits(data[digitPlane*stride:], stride, digits, w, flip)
+	}
+}
 
-		var flip int64
-		if neg {
-			flip = -1
-		}
-		at += digitPlane * stride
-		for place := uint(0); place < uint(digits)*limb.DigitBits; place += limb.DigitBits {
-			i, s := size-1-int(place/64), place%64
-			group := int64(w[i]<<s | w[i-1]>>1>>(63-s))
-			d := (group>>(63-limb.DigitBits) + 1) >> 1
-			data[at] = float64(d ^ flip - flip)
-			at += stride
+// splitDigits writes the digits of the little-endian fraction w to every
+// stride-th element of out, two from each word's worth of bits.
+func splitDigits(out []float64, stride, digits int, w []uint64, flip int64) {
+	for d := 0; d < digits; d += 2 {
+		place := uint(d) * limb.DigitBits
+		i, s := len(w)-1-int(place/64), place%64
+		word := w[i]<<s | w[i-1]>>1>>(63-s)
+		out[d*stride] = leadingDigit(word, flip)
+		if d+1 < digits {
+			out[(d+1)*stride] = leadingDigit(word<<limb.DigitBits, flip)
 		}
 	}
+}
+
+// leadingDigit returns the digit at the top of word, negated if flip is -1.
+func leadingDigit(word uint64, flip int64) float64 {
+	d := (int64(word)>>(63-limb.DigitBits) + 1) >> 1
+	return float64((d ^ flip) - flip)
 }
 
 const (

@@ -72,10 +72,30 @@ func (t *tile) carry() {
 func (t *tile) bound(p, q, e int) float64 {
 	b := &t.bounds[p][q]
 	if !b.known {
-		b.sums, b.known = [limb.TileSize]float64{}, true
-		limb.AddRounded(&b.sums, t.rows.plane(p, 0), t.cols.plane(q, 0), t.rows.steps)
+		t.multiplyBounds(p, q)
 	}
 	return b.sums[e]
+}
+
+func (t *tile) multiplyBounds(p, q int) {
+	b := &t.bounds[p][q]
+	b.sums, b.known = [limb.TileSize]float64{}, true
+	limb.AddRounded(&b.sums, t.rows.plane(p, 0), t.cols.plane(q, 0), t.rows.steps)
+}
+
+// An errorSum is f·2^exp, a sum of bounds rounded to nearest. It is faster than
+// a mag because it is not normalised: f is 0 or in [minPlaneSum, 2^64].
+type errorSum struct {
+	f   float64
+	exp int64
+}
+
+// plus adds f·2^exp, for f in the range of an errorSum and not 0. A part more
+// than 600 binary places down is raised to there: then it cannot underflow, and
+// is still negligible.
+func (s errorSum) plus(f float64, exp int64) errorSum {
+	top := max(s.exp, exp)
+	return errorSum{float64(s.f*pow2(max(s.exp-top, -600))) + float64(f*pow2(max(exp-top, -600))), top}
 }
 
 // entry sets z to the entry in row i and column j. It reports false if the
@@ -89,19 +109,22 @@ func (t *tile) entry(z *Ball, i, j int, prec uint) bool {
 	if !ok {
 		return false
 	}
-	if a.nonzero == 0 || b.nonzero == 0 {
-		z.setAroundZero(rad)
-		return true
+	var (
+		w   []uint64
+		neg bool
+		exp int64
+	)
+	if a.nonzero > 0 && b.nonzero > 0 {
+		w, neg = t.integer(e)
+		exp = a.top + b.top + 2 - limb.DigitBits*int64(len(t.diagonals))
 	}
-	w, neg := t.integer(e)
-	exp := a.top + b.top + 2 - limb.DigitBits*int64(len(t.diagonals))
 
 	if a.digits+b.digits-2 >= t.keep {
 		// Diagonals from keep on were dropped. A product on diagonal keep+n is at
 		// most 2^(top+top')·u^(keep+n), and each term has at most pairs+n of them.
 		// Σ (pairs+n)·u^n < pairs·(1 + 2^-22); the rest covers the rounding here.
 		pairs, count := min(a.digits, b.digits), min(a.nonzero, b.nonzero)
-		dropped := newMag(float64(float64(pairs)*float64(count))*(1+0x1p-21), a.top+b.top-limb.DigitBits*int64(t.keep))
+		dropped := newMag(float64(pairs*count)*(1+0x1p-21), a.top+b.top-limb.DigitBits*int64(t.keep))
 
 		// That has to be within 4·2^-prec·Σ|mid·mid'|. It is if within
 		// 2·2^-prec of the result, since the sum is then at least half of that.
@@ -113,37 +136,40 @@ func (t *tile) entry(z *Ball, i, j int, prec uint) bool {
 				return false
 			}
 		}
-		rad = rad.add(dropped)
+		if !dropped.isZero() {
+			rad = rad.plus(dropped.man, dropped.exp)
+		}
 	}
-	z.setWords(neg, w, exp, rad, prec)
+	// The kernel rounded once a step, and there have been at most four sums since.
+	z.setSum(neg, w, exp, newMag(rad.f*roundingSlack(t.rows.steps+4), rad.exp), prec)
 	return true
 }
 
-// spread bounds Σ |mid|·rad' + rad·|mid'| + rad·rad', the radius that the
-// factors cause. It reports false if the bound may be far too large.
-func (t *tile) spread(a, b *line, e int) (rad mag, ok bool) {
-	ok = true
-	add := func(p, q int, exp int64) {
-		if sum := t.bound(p, q, e); sum != 0 {
-			rad = rad.add(newMag(float64(sum*roundingSlack(t.rows.steps)), exp))
-			ok = ok && sum >= minPlaneSum
+// spread sums |mid|·rad' + rad·|mid'| + rad·rad', the radius that the factors
+// cause. It reports false if the sum may be far too large.
+func (t *tile) spread(a, b *line, e int) (rad errorSum, ok bool) {
+	rad.exp, ok = noExponent, true
+	add := func(sum float64, exp int64) {
+		if sum >= minPlaneSum {
+			rad = rad.plus(sum, exp)
+		} else if sum != 0 {
+			ok = false
 		}
 	}
 	aWide, bWide := a.radTop != noExponent, b.radTop != noExponent
 	if a.nonzero > 0 && bWide {
-		add(midPlane, radPlane, a.top+b.radTop)
+		add(t.bound(midPlane, radPlane, e), a.top+b.radTop)
 	}
 	if aWide && b.nonzero > 0 {
-		add(radPlane, midPlane, a.radTop+b.top)
+		add(t.bound(radPlane, midPlane, e), a.radTop+b.top)
 	}
 	if aWide && bWide {
 		// The second-order part is nearly always too small to be worth a product.
-		exp := a.radTop + b.radTop
-		if crude := newMag(float64(t.rows.steps), exp); crude.ldexp(24).less(rad) {
-			rad = rad.add(crude)
-		} else {
-			add(radPlane, radPlane, exp)
+		sum, exp := float64(t.rows.steps), a.radTop+b.radTop
+		if !newMag(sum, exp+24).less(newMag(rad.f, rad.exp)) {
+			sum = t.bound(radPlane, radPlane, e)
 		}
+		add(sum, exp)
 	}
 	return rad, ok
 }

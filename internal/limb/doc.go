@@ -7,4 +7,5 @@
 package limb
 
 //go:generate go run -C ../../tools ./gemmgen -pkg limb -out ../internal/limb/gemm_amd64.s -stubs ../internal/limb/gemm_stubs_amd64.go
+//go:generate go run -C ../../tools ./dotasmgen -pkg limb -out ../internal/limb/dot_amd64.s -stubs ../internal/limb/dot_stubs_amd64.go
 //go:generate go run -C ../../tools ./dotgen -out ../internal/limb/dot_gen.go

@@ -4,8 +4,8 @@ package limb
 
 import "math/bits"
 
-// Add2 adds a product to an accumulator of 2 limbs, as described at [Accumulator].
-func (a *Accumulator) Add2(x, y *[5]uint64, shift uint, sign uint64) {
+// add2 adds (-1)^sign·x·y·2^-(gap+1), to 2 limbs.
+func (a *Accumulator) add2(x, y *[5]uint64, gap, sign uint64) {
 	var hi, lo, c uint64
 	var p0 uint64
 	var p1 uint64
@@ -18,15 +18,14 @@ func (a *Accumulator) Add2(x, y *[5]uint64, shift uint, sign uint64) {
 	hi, lo = bits.Mul64(x[0], y[0])
 	p1, c = bits.Add64(p1, lo, 0)
 	p0, _ = bits.Add64(p0, hi, c)
-	s := int(shift & 63)
-	own, flip := ^uint64(0)>>s, -sign
-	p0 = bits.RotateLeft64(p0, -s)
-	p1 = bits.RotateLeft64(p1, -s)
-	p2 = bits.RotateLeft64(p2, -s)
-	p2 = (p2^p1)&own ^ p1 ^ flip
-	p1 = (p1^p0)&own ^ p0 ^ flip
-	p0 = p0&own ^ flip
-	q := shift >> 6 & 7
+	down, flip := uint64(1<<63)>>(gap&63), -sign
+	p2, _ = bits.Mul64(p2, down)
+	p1, lo = bits.Mul64(p1, down)
+	p2 = (p2 | lo) ^ flip
+	p0, lo = bits.Mul64(p0, down)
+	p1 = (p1 | lo) ^ flip
+	p0 ^= flip
+	q := gap >> 6 & 7
 	w := (*[3]uint64)(a.word[q+1:])
 	p2, c = bits.Add64(p2, w[2], sign)
 	p1, c = bits.Add64(p1, w[1], c)
@@ -37,8 +36,8 @@ func (a *Accumulator) Add2(x, y *[5]uint64, shift uint, sign uint64) {
 	w[2] = p2
 }
 
-// Add3 adds a product to an accumulator of 3 limbs, as described at [Accumulator].
-func (a *Accumulator) Add3(x, y *[5]uint64, shift uint, sign uint64) {
+// add3 adds (-1)^sign·x·y·2^-(gap+1), to 3 limbs.
+func (a *Accumulator) add3(x, y *[5]uint64, gap, sign uint64) {
 	var hi, lo, c uint64
 	var p0 uint64
 	var p1 uint64
@@ -64,17 +63,16 @@ func (a *Accumulator) Add3(x, y *[5]uint64, shift uint, sign uint64) {
 	hi, lo = bits.Mul64(x[0], y[0])
 	p1, c = bits.Add64(p1, lo, 0)
 	p0, _ = bits.Add64(p0, hi, c)
-	s := int(shift & 63)
-	own, flip := ^uint64(0)>>s, -sign
-	p0 = bits.RotateLeft64(p0, -s)
-	p1 = bits.RotateLeft64(p1, -s)
-	p2 = bits.RotateLeft64(p2, -s)
-	p3 = bits.RotateLeft64(p3, -s)
-	p3 = (p3^p2)&own ^ p2 ^ flip
-	p2 = (p2^p1)&own ^ p1 ^ flip
-	p1 = (p1^p0)&own ^ p0 ^ flip
-	p0 = p0&own ^ flip
-	q := shift >> 6 & 7
+	down, flip := uint64(1<<63)>>(gap&63), -sign
+	p3, _ = bits.Mul64(p3, down)
+	p2, lo = bits.Mul64(p2, down)
+	p3 = (p3 | lo) ^ flip
+	p1, lo = bits.Mul64(p1, down)
+	p2 = (p2 | lo) ^ flip
+	p0, lo = bits.Mul64(p0, down)
+	p1 = (p1 | lo) ^ flip
+	p0 ^= flip
+	q := gap >> 6 & 7
 	w := (*[4]uint64)(a.word[q+1:])
 	p3, c = bits.Add64(p3, w[3], sign)
 	p2, c = bits.Add64(p2, w[2], c)
@@ -87,8 +85,8 @@ func (a *Accumulator) Add3(x, y *[5]uint64, shift uint, sign uint64) {
 	w[3] = p3
 }
 
-// Add4 adds a product to an accumulator of 4 limbs, as described at [Accumulator].
-func (a *Accumulator) Add4(x, y *[5]uint64, shift uint, sign uint64) {
+// add4 adds (-1)^sign·x·y·2^-(gap+1), to 4 limbs.
+func (a *Accumulator) add4(x, y *[5]uint64, gap, sign uint64) {
 	var hi, lo, c uint64
 	var p0 uint64
 	var p1 uint64
@@ -131,19 +129,18 @@ func (a *Accumulator) Add4(x, y *[5]uint64, shift uint, sign uint64) {
 	hi, lo = bits.Mul64(x[0], y[0])
 	p1, c = bits.Add64(p1, lo, 0)
 	p0, _ = bits.Add64(p0, hi, c)
-	s := int(shift & 63)
-	own, flip := ^uint64(0)>>s, -sign
-	p0 = bits.RotateLeft64(p0, -s)
-	p1 = bits.RotateLeft64(p1, -s)
-	p2 = bits.RotateLeft64(p2, -s)
-	p3 = bits.RotateLeft64(p3, -s)
-	p4 = bits.RotateLeft64(p4, -s)
-	p4 = (p4^p3)&own ^ p3 ^ flip
-	p3 = (p3^p2)&own ^ p2 ^ flip
-	p2 = (p2^p1)&own ^ p1 ^ flip
-	p1 = (p1^p0)&own ^ p0 ^ flip
-	p0 = p0&own ^ flip
-	q := shift >> 6 & 7
+	down, flip := uint64(1<<63)>>(gap&63), -sign
+	p4, _ = bits.Mul64(p4, down)
+	p3, lo = bits.Mul64(p3, down)
+	p4 = (p4 | lo) ^ flip
+	p2, lo = bits.Mul64(p2, down)
+	p3 = (p3 | lo) ^ flip
+	p1, lo = bits.Mul64(p1, down)
+	p2 = (p2 | lo) ^ flip
+	p0, lo = bits.Mul64(p0, down)
+	p1 = (p1 | lo) ^ flip
+	p0 ^= flip
+	q := gap >> 6 & 7
 	w := (*[5]uint64)(a.word[q+1:])
 	p4, c = bits.Add64(p4, w[4], sign)
 	p3, c = bits.Add64(p3, w[3], c)
@@ -158,8 +155,8 @@ func (a *Accumulator) Add4(x, y *[5]uint64, shift uint, sign uint64) {
 	w[4] = p4
 }
 
-// Add5 adds a product to an accumulator of 5 limbs, as described at [Accumulator].
-func (a *Accumulator) Add5(x, y *[5]uint64, shift uint, sign uint64) {
+// add5 adds (-1)^sign·x·y·2^-(gap+1), to 5 limbs.
+func (a *Accumulator) add5(x, y *[5]uint64, gap, sign uint64) {
 	var hi, lo, c uint64
 	var p0 uint64
 	var p1 uint64
@@ -223,21 +220,20 @@ func (a *Accumulator) Add5(x, y *[5]uint64, shift uint, sign uint64) {
 	hi, lo = bits.Mul64(x[0], y[0])
 	p1, c = bits.Add64(p1, lo, 0)
 	p0, _ = bits.Add64(p0, hi, c)
-	s := int(shift & 63)
-	own, flip := ^uint64(0)>>s, -sign
-	p0 = bits.RotateLeft64(p0, -s)
-	p1 = bits.RotateLeft64(p1, -s)
-	p2 = bits.RotateLeft64(p2, -s)
-	p3 = bits.RotateLeft64(p3, -s)
-	p4 = bits.RotateLeft64(p4, -s)
-	p5 = bits.RotateLeft64(p5, -s)
-	p5 = (p5^p4)&own ^ p4 ^ flip
-	p4 = (p4^p3)&own ^ p3 ^ flip
-	p3 = (p3^p2)&own ^ p2 ^ flip
-	p2 = (p2^p1)&own ^ p1 ^ flip
-	p1 = (p1^p0)&own ^ p0 ^ flip
-	p0 = p0&own ^ flip
-	q := shift >> 6 & 7
+	down, flip := uint64(1<<63)>>(gap&63), -sign
+	p5, _ = bits.Mul64(p5, down)
+	p4, lo = bits.Mul64(p4, down)
+	p5 = (p5 | lo) ^ flip
+	p3, lo = bits.Mul64(p3, down)
+	p4 = (p4 | lo) ^ flip
+	p2, lo = bits.Mul64(p2, down)
+	p3 = (p3 | lo) ^ flip
+	p1, lo = bits.Mul64(p1, down)
+	p2 = (p2 | lo) ^ flip
+	p0, lo = bits.Mul64(p0, down)
+	p1 = (p1 | lo) ^ flip
+	p0 ^= flip
+	q := gap >> 6 & 7
 	w := (*[6]uint64)(a.word[q+1:])
 	p5, c = bits.Add64(p5, w[5], sign)
 	p4, c = bits.Add64(p4, w[4], c)
@@ -254,8 +250,8 @@ func (a *Accumulator) Add5(x, y *[5]uint64, shift uint, sign uint64) {
 	w[5] = p5
 }
 
-// Add6 adds a product to an accumulator of 6 limbs, as described at [Accumulator].
-func (a *Accumulator) Add6(x, y *[5]uint64, shift uint, sign uint64) {
+// add6 adds (-1)^sign·x·y·2^-(gap+1), to 6 limbs.
+func (a *Accumulator) add6(x, y *[5]uint64, gap, sign uint64) {
 	var hi, lo, c uint64
 	var p0 uint64
 	var p1 uint64
@@ -336,23 +332,22 @@ func (a *Accumulator) Add6(x, y *[5]uint64, shift uint, sign uint64) {
 	hi, lo = bits.Mul64(x[0], y[0])
 	p1, c = bits.Add64(p1, lo, 0)
 	p0, _ = bits.Add64(p0, hi, c)
-	s := int(shift & 63)
-	own, flip := ^uint64(0)>>s, -sign
-	p0 = bits.RotateLeft64(p0, -s)
-	p1 = bits.RotateLeft64(p1, -s)
-	p2 = bits.RotateLeft64(p2, -s)
-	p3 = bits.RotateLeft64(p3, -s)
-	p4 = bits.RotateLeft64(p4, -s)
-	p5 = bits.RotateLeft64(p5, -s)
-	p6 = bits.RotateLeft64(p6, -s)
-	p6 = (p6^p5)&own ^ p5 ^ flip
-	p5 = (p5^p4)&own ^ p4 ^ flip
-	p4 = (p4^p3)&own ^ p3 ^ flip
-	p3 = (p3^p2)&own ^ p2 ^ flip
-	p2 = (p2^p1)&own ^ p1 ^ flip
-	p1 = (p1^p0)&own ^ p0 ^ flip
-	p0 = p0&own ^ flip
-	q := shift >> 6 & 7
+	down, flip := uint64(1<<63)>>(gap&63), -sign
+	p6, _ = bits.Mul64(p6, down)
+	p5, lo = bits.Mul64(p5, down)
+	p6 = (p6 | lo) ^ flip
+	p4, lo = bits.Mul64(p4, down)
+	p5 = (p5 | lo) ^ flip
+	p3, lo = bits.Mul64(p3, down)
+	p4 = (p4 | lo) ^ flip
+	p2, lo = bits.Mul64(p2, down)
+	p3 = (p3 | lo) ^ flip
+	p1, lo = bits.Mul64(p1, down)
+	p2 = (p2 | lo) ^ flip
+	p0, lo = bits.Mul64(p0, down)
+	p1 = (p1 | lo) ^ flip
+	p0 ^= flip
+	q := gap >> 6 & 7
 	w := (*[7]uint64)(a.word[q+1:])
 	p6, c = bits.Add64(p6, w[6], sign)
 	p5, c = bits.Add64(p5, w[5], c)

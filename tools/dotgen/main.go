@@ -19,13 +19,7 @@ const (
 
 type source struct{ bytes.Buffer }
 
-func (s *source) line(format string, args ...int) {
-	values := make([]any, len(args))
-	for i, v := range args {
-		values[i] = v
-	}
-	fmt.Fprintf(s, format+"\n", values...)
-}
+func (s *source) line(format string, args ...any) { fmt.Fprintf(s, format+"\n", args...) }
 
 func main() {
 	out := flag.String("out", "dot_gen.go", "file to write")
@@ -49,8 +43,8 @@ func main() {
 // significant) to pn. Limbs x[i] and y[j] land on p(i+j) and p(i+j+1), and
 // the columns are summed from the least significant up.
 func (s *source) addProduct(n int) {
-	s.line("\n// Add%d adds a product to an accumulator of %d limbs, as described at [Accumulator].", n, n)
-	s.line("func (a *Accumulator) Add%d(x, y *[%d]uint64, shift uint, sign uint64) {", n, operandLimbs)
+	s.line("\n// add%d adds (-1)^sign·x·y·2^-(gap+1), to %[1]d limbs.", n)
+	s.line("func (a *Accumulator) add%d(x, y *[%d]uint64, gap, sign uint64) {", n, operandLimbs)
 	s.line("var hi, lo, c uint64")
 	for k := 0; k <= n; k++ {
 		s.line("var p%d uint64", k)
@@ -73,17 +67,15 @@ func (s *source) addProduct(n int) {
 		}
 	}
 
-	// Rotating every limb first leaves one masked exchange for each word.
-	s.line("s := int(shift & 63)")
-	s.line("own, flip := ^uint64(0)>>s, -sign")
-	for k := 0; k <= n; k++ {
-		s.line("p%d = bits.RotateLeft64(p%[1]d, -s)", k)
+	// Multiplying by 2^(63-s) moves a word down s+1 bits, into two halves.
+	s.line("down, flip := uint64(1<<63)>>(gap&63), -sign")
+	s.line("p%d, _ = bits.Mul64(p%[1]d, down)", n)
+	for k := n - 1; k >= 0; k-- {
+		s.line("p%d, lo = bits.Mul64(p%[1]d, down)", k)
+		s.line("p%d = (p%[1]d | lo) ^ flip", k+1)
 	}
-	for k := n; k > 0; k-- {
-		s.line("p%d = (p%[1]d^p%[2]d)&own ^ p%[2]d ^ flip", k, k-1)
-	}
-	s.line("p0 = p0&own ^ flip")
-	s.line("q := shift >> 6 & 7")
+	s.line("p0 ^= flip")
+	s.line("q := gap >> 6 & 7")
 	s.line("w := (*[%d]uint64)(a.word[q+1:])", n+1)
 	s.line("p%d, c = bits.Add64(p%[1]d, w[%[1]d], sign)", n)
 	for k := n - 1; k >= 0; k-- {

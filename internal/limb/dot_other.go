@@ -1,0 +1,7 @@
+//go:build !amd64 || purego
+
+package limb
+
+func (a *Accumulator) addProducts(xs, ys []Operand, first, step, n int) bool {
+	return a.addProductsGo(xs, ys, first, step, n)
+}
