@@ -19,9 +19,20 @@ func (z *Ball) Quo(x, y *Ball, prec uint) *Ball {
 		// x/y is monotone in y, so the ends of y give its extremes.
 		var a, b Ball
 		work := max(prec, 64)
-		a.Quo(x, a.Lower(y, work), work)
-		b.Quo(x, b.Upper(y, work), work)
+		a.quoNarrow(x, a.Lower(y, work), work)
+		b.quoNarrow(x, b.Upper(y, work), work)
 		return z.Union(&a, &b, prec)
+	}
+	return z.quoNarrow(x, y, prec)
+}
+
+// quoNarrow divides a finite x by a y whose radius is small beside its midpoint.
+func (z *Ball) quoNarrow(x, y *Ball, prec uint) *Ball {
+	if kernelLimbs(x, y, prec) <= inlineLimbs && y.r < 0x1p-20 {
+		return z.quoInline(x, y, prec)
+	}
+	if y.Sign() == 0 { // an end of a wide ball left the range of exponents
+		return z.SetUnbounded()
 	}
 	// |(a+s)/(b+t) − a/b| = |s − (a/b)t| / |b+t| ≤ (|s| + |a/b||t|) / (|b|−|t|).
 	rad := x.radius().add(x.midUpper().quo(y.midLower()).mul(y.radius())).quo(y.lower())
@@ -49,7 +60,7 @@ func (z *Ball) QuoInt(x *Ball, n int64, prec uint) *Ball {
 // quoInline divides inline balls with non-zero midpoints and y.r < 2^−20.
 func (z *Ball) quoInline(x, y *Ball, prec uint) *Ball {
 	// In units of 2^(x.exp−y.exp) the midpoints' quotient a/b lies in (½, 2),
-	// and the radius is (|s| + |a/b||t|)/(|b|−|t|) as in Quo. The head of a is
+	// and the radius is (|s| + |a/b||t|)/(|b|−|t|) as in quoNarrow. The head of a is
 	// rounded up and that of b down; there are 6 roundings before the final sum.
 	a, b := headAbove(x), y.midLower().man
 	r := x.r

@@ -99,11 +99,11 @@ func (z *Ball) setEnds(lo, hi *Ball, prec uint) *Ball {
 	// c+h ≥ far. h has 53 bits, so rounding near+h down stays at or above h.
 	near, far, neg := lo, hi, !lo.NonNegative()
 	if neg {
-		near, far = hi, lo
+		near, far = gap.Neg(hi), lo
 	}
 	var h Ball
 	h.setAbove(far.upper().ldexp(-1))
-	t.Lower(t.Add(t.Abs(near), &h, prec), prec)
+	t.Lower(t.Add(near, &h, prec), prec)
 	if !h.LessEq(&t) {
 		t = h
 	}
