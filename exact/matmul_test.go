@@ -111,6 +111,30 @@ func TestMatMulOfFloatsIsExact(t *testing.T) {
 	}
 }
 
+// Dot products would give right answers too, but many times more slowly.
+func TestOrdinaryEntriesStayInTheirBlock(t *testing.T) {
+	const inner = 50
+	rng := rand.New(rand.NewPCG(12, 12))
+	for prec := uint(120); prec < 144; prec++ {
+		a, b := &Matrix{6, inner, roundedVector(rng, 6*inner, prec)}, &Matrix{8, inner, roundedVector(rng, 8*inner, prec)}
+		clear(a.Row(0)[:inner/2])
+		clear(b.Row(0)[inner/2:])
+		f := NewFactor(b.Transpose(), prec)
+		var (
+			rows  panel
+			block tile
+		)
+		rows.pack(a, 0, a.Rows, f.digits)
+		block.multiply(&rows, &f.panels[0], f.digits)
+		for e := range a.Rows * b.Rows {
+			var z Ball
+			if ok := block.entry(&z, e/b.Rows, e%b.Rows, prec); !ok || z.IsZero() != (e == 0) {
+				t.Errorf("%d bits, entry %d: kept %t, zero %t", prec, e, ok, z.IsZero())
+			}
+		}
+	}
+}
+
 func TestMatMulKeepsSmallEntries(t *testing.T) {
 	const n, prec = 8, 100
 	rng := rand.New(rand.NewPCG(9, 9))
