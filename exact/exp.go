@@ -1,0 +1,83 @@
+package exact
+
+import "github.com/rkbsverify/rkbsverify/internal/limb"
+
+// Exp sets z to e^x.
+func (z *Ball) Exp(x *Ball, prec uint) *Ball {
+	switch {
+	case !x.isNarrow():
+		return z.atLeast(monotone((*Ball).Exp, *x, prec), 0, prec)
+	case x.IsZero():
+		return z.SetInt64(1)
+	}
+	return z.expNarrow(x, false, prec)
+}
+
+// Expm1 sets z to e^x − 1.
+func (z *Ball) Expm1(x *Ball, prec uint) *Ball {
+	switch {
+	case !x.isNarrow():
+		return z.atLeast(monotone((*Ball).Expm1, *x, prec), -1, prec)
+	case x.IsZero():
+		return z.SetInt64(0)
+	}
+	return z.expm1Narrow(x, prec)
+}
+
+// expm1Narrow is Expm1 for the x that expNarrow takes.
+func (z *Ball) expm1Narrow(x *Ball, prec uint) *Ball {
+	switch e := x.midExp(); {
+	case seriesSuffices(e, prec):
+		var sum Ball
+		sum.sumSeries(x, func(k int64) (p, q int64) { return 1, k + 1 }, geometric, guard(prec, 4))
+		return z.Mul(x, &sum, prec)
+	case e > 5: // |x| ≥ 32, so nothing cancels
+		return z.AddInt(z.expNarrow(x, false, guard(prec, 4)), -1, prec)
+	}
+	return z.expNarrow(x, true, prec)
+}
+
+// expNarrow sets z to e^x, for a midpoint other than 0 and a radius of at most
+// 2^(1−narrowBits). With minusOne it subtracts 1; x must then be below 32 in
+// size, and too large for seriesSuffices.
+func (z *Ball) expNarrow(x *Ball, minusOne bool, prec uint) *Ball {
+	e := x.midExp()
+	acc := int(prec) + 3
+	if minusOne {
+		acc += 2 + int(max(-e, 0)) // |e^x − 1| ≥ min(|x|, 1)/2
+	}
+	switch {
+	case e > 60: // |x|/log 2 > MaxExp
+		if x.midSign() > 0 {
+			return z.SetUnbounded()
+		}
+		return z.setUnderflow()
+	case prec > inlineBits || e > 32:
+		return z.expBig(x, minusOne, acc, prec)
+	}
+
+	// acc ≤ 365 if |x| < 32, and acc ≤ 323 otherwise, as the kernel requires.
+	var arg, y limb.Fixed
+	x.fixedWords(arg[:], -limb.FixedBits)
+	if x.midSign() < 0 {
+		arg.Neg()
+	}
+	k, low := limb.Exp(&y, &arg, acc)
+	rad := magPow2(k - int64(acc))
+	if r := x.radius(); !r.isZero() {
+		// |e^(m+t) − e^m| ≤ e^m (e^r − 1), and e^m/2^k is under the head of y
+		// plus 2^−30 plus the kernel's error.
+		head := float64(float64(int64(y[len(y)-1]<<30|y[len(y)-2]>>34)+1)*0x1p-30) + pow2(-int64(acc))
+		rad = rad.add(newMag(floatAbove(head), k).mul(r).mul(narrowSlack))
+	}
+	neg := false
+	if minusOne {
+		// |k| ≤ 47, so 2^−k lies in the limbs in use.
+		y.Neg()
+		y.AddPow2(int(-k))
+		if neg = !y.Negative(); !neg {
+			y.Neg()
+		}
+	}
+	return z.setWords(neg, y[low:], k-limb.FixedBits+64*int64(low), rad, prec)
+}

@@ -1,0 +1,137 @@
+package exact
+
+import "github.com/rkbsverify/rkbsverify/internal/limb"
+
+// Log sets z to the natural logarithm of x. It is undefined unless x > 0.
+func (z *Ball) Log(x *Ball, prec uint) *Ball {
+	if x.Sign() <= 0 {
+		return z.SetUndefined()
+	}
+	if x.Accuracy() >= narrowBits {
+		// |log(m+t) − log m| ≤ r/(m−r). Near 1 that may swamp the value.
+		var y Ball
+		y.logPoint(y.Mid(x), prec)
+		if x.IsExact() {
+			return z.Set(&y)
+		}
+		if spread := x.radius().quo(x.lower()); spread.ldexp(1).less(y.midLower()) {
+			return z.Set(y.widenAt(spread, prec))
+		}
+	}
+	*z = monotone((*Ball).Log, *x, prec)
+	return z
+}
+
+// logPoint sets z to the logarithm of the point x > 0.
+func (z *Ball) logPoint(x *Ball, prec uint) *Ball {
+	e, loss := x.midExp(), int64(0)
+	work := guard(prec, formulaGuard)
+	if e == 0 || e == 1 {
+		var d Ball
+		if d.AddInt(x, -1, work).IsZero() {
+			return z.SetInt64(0)
+		}
+		if seriesSuffices(d.Exponent(), prec) {
+			return z.log1pSeries(&d, prec)
+		}
+		if prec > inlineBits {
+			return z.log1pBig(&d, prec)
+		}
+		loss = -d.Exponent()
+	}
+	if prec > inlineBits {
+		// |log x| ≥ log 2, so the two terms cancel by at most one bit.
+		var d, shift Ball
+		shift.MulInt(shift.setConstant(&constLog2, work), e, work)
+		d.log1pBig(d.AddInt(d.Ldexp(x, -e), -1, work), work)
+		return z.Add(&d, &shift, prec)
+	}
+	var m limb.Fixed
+	x.fixedWords(m[:], e-limb.FixedBits)
+	return z.logFixed(&m, e, loss, prec)
+}
+
+// logFixed sets z to log(m·2^e), which is about 2^−loss or more, for loss ≤ 40.
+func (z *Ball) logFixed(m *limb.Fixed, e, loss int64, prec uint) *Ball {
+	acc := int64(prec) + 5 + max(loss, 0)
+	var y limb.Fixed
+	if !limb.Log(&y, m, e, int(acc)) {
+		return z.SetUnbounded()
+	}
+	neg := y.Negative()
+	if neg {
+		y.Neg()
+	}
+	// The kernel's |e|·2^−383 is under 2^−acc if |e| < 2^16, and always under 2^−322.
+	rad := magPow2(1 - acc)
+	if max(e, -e) >= 1<<16 {
+		rad = rad.add(magPow2(-322))
+	}
+	return z.setWords(neg, y[:], -limb.FixedBits, rad, prec)
+}
+
+// Log1p sets z to log(1+x). It is undefined unless x > −1.
+func (z *Ball) Log1p(x *Ball, prec uint) *Ball {
+	var t Ball
+	switch {
+	case x.IsZero():
+		return z.SetInt64(0)
+	case !x.isNarrow():
+		if !t.SetInt64(-1).Less(x) {
+			return z.SetUndefined()
+		}
+		*z = monotone((*Ball).Log1p, *x, prec)
+		return z
+	case x.midExp() >= 0: // |x| ≥ ½
+		return z.Log(t.AddInt(x, 1, guard(prec, formulaGuard)), prec)
+	case seriesSuffices(x.midExp(), prec):
+		return z.log1pSeries(x, prec)
+	case prec > inlineBits:
+		return z.log1pBig(x, prec)
+	}
+	// 1+x is m·2^e with m in [½, 1). Truncation must not carry m up to 1, and
+	// does not, as |x| ≥ 2^−41.
+	spread := x.log1pSpread()
+	var m limb.Fixed
+	e := int64(max(x.midSign(), 0))
+	x.fixedWords(m[:], e-limb.FixedBits)
+	if e == 0 {
+		m.Neg()
+	}
+	m.AddPow2(int(-e))
+	return z.logFixed(&m, e, -x.midExp(), prec).widenAt(spread, prec)
+}
+
+// log1pSpread bounds |log1p(x) − log1p(midpoint)| by r/min(1+x), for a narrow x > −0.6.
+func (x *Ball) log1pSpread() mag {
+	if x.midSign() < 0 {
+		return x.radius().quo(magPow2(0).subDown(x.upper()))
+	}
+	return x.radius().quo(magPow2(0).addDown(x.lower()))
+}
+
+// log1pSeries sums log(1+x) = x Σ (−x)^k/(k+1) for a small x.
+func (z *Ball) log1pSeries(x *Ball, prec uint) *Ball {
+	if x.Exponent() > -2 {
+		return z.SetUnbounded()
+	}
+	var sum Ball
+	sum.sumSeries(x, func(k int64) (p, q int64) { return -k, k + 1 }, geometric, guard(prec, 4))
+	return z.Mul(x, &sum, prec)
+}
+
+// seedPrec is the precision of a first guess, which a short series then corrects.
+func seedPrec(prec uint) uint { return max(inlineBits, prec/16) }
+
+// log1pBig sets z to log(1+x) for a narrow x in [−½, 1]. For any guess y,
+// log(1+x) = y + log(1+u) with u = x + E + xE and E = e^−y − 1.
+func (z *Ball) log1pBig(x *Ball, prec uint) *Ball {
+	work := prec + formulaGuard
+	spread := x.log1pSpread()
+	var m, y, e, u Ball
+	m.Mid(x)
+	y.Mid(y.Log1p(&m, seedPrec(prec)))
+	e.Expm1(e.Neg(&y), work)
+	u.Add(u.Mul(&m, &e, work), e.Add(&e, &m, work), work)
+	return z.Add(&y, u.log1pSeries(&u, max(work, seedPrec(prec)+64)-seedPrec(prec)+16), prec).widen(spread)
+}
