@@ -1,0 +1,197 @@
+package golden
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/rkbsverify/rkbsverify/exact"
+)
+
+// A Comparison is the outcome of [Compare].
+type Comparison struct {
+	Compared    int // verdicts and values
+	Differences []Difference
+	Undecided   []string // claims that the new run did not decide
+}
+
+// Matches reports whether everything was decided and nothing differs.
+func (c *Comparison) Matches() bool { return len(c.Differences) == 0 && len(c.Undecided) == 0 }
+
+// A Difference is one verdict or value that does not match.
+type Difference struct {
+	Name   string `json:"name"`   // such as "identity f_delta[2][0]" or "identity verdict"
+	Reason string `json:"reason"` // "moved", "changed", "missing", "new" or "too wide"
+	Saved  string `json:"saved,omitempty"`
+	Now    string `json:"now,omitempty"`
+}
+
+// String returns the name and the reason, and go-cmp's difference between the
+// saved (-) and the new (+) value. The layout is not stable.
+func (d Difference) String() string {
+	// Lists of whole lines keep go-cmp from splitting a number into runs of digits.
+	lines := func(s string) []line {
+		if s == "" {
+			return []line{}
+		}
+		return []line{line(s)}
+	}
+	whole := cmp.Comparer(func(a, b line) bool { return a == b })
+	return fmt.Sprintf("%s: %s\n%s", d.Name, d.Reason, cmp.Diff(lines(d.Saved), lines(d.Now), whole))
+}
+
+type line string
+
+// Compare compares a new run with a saved one, on the saved claims.
+//
+// A value has moved when its two enclosures are disjoint. A changed verdict or
+// shape differs too, and so does a saved enclosure too wide to vouch for the
+// file's digits. A claim that is now undecided never matches, and differs only
+// where a value is proved to have moved. It is an error if the new run has fewer
+// digits than the saved one.
+func Compare(saved, now *File) (*Comparison, error) {
+	if err := saved.validate(); err != nil {
+		return nil, err
+	}
+	if now.Digits < saved.Digits {
+		return nil, fmt.Errorf("a run at %d digits cannot confirm a golden file of %d", now.Digits, saved.Digits)
+	}
+	result := new(Comparison)
+	for _, was := range saved.Claims {
+		i := slices.IndexFunc(now.Claims, func(c Claim) bool { return c.ID == was.ID })
+		if i < 0 {
+			result.Differences = append(result.Differences, Difference{was.ID + " verdict", "missing", was.Verdict, ""})
+			continue
+		}
+		if err := result.addClaim(was, now.Claims[i], saved.Digits); err != nil {
+			return nil, err
+		}
+	}
+	return result, nil
+}
+
+func (c *Comparison) addClaim(was, is Claim, digits int) error {
+	saved, err := was.entries()
+	if err != nil {
+		return err
+	}
+	now, err := is.entries()
+	if err != nil {
+		return err
+	}
+	decided := is.Verdict != undecided
+	if !decided {
+		c.Undecided = append(c.Undecided, is.ID)
+	}
+	note := func(d Difference) {
+		if decided && d.Reason != "" || d.Reason == "moved" {
+			c.Differences = append(c.Differences, d)
+		}
+	}
+
+	judge := newJudge(digits)
+	unmatched := map[string]entry{}
+	for _, e := range now {
+		unmatched[e.Name] = e
+		if err := judge.observe(e); err != nil {
+			return fmt.Errorf("%s: %w", e.Name, err)
+		}
+	}
+	for _, old := range saved {
+		fresh, ok := unmatched[old.Name]
+		if !ok {
+			note(Difference{old.Name, "missing", old.String(), ""})
+			continue
+		}
+		delete(unmatched, old.Name)
+		c.Compared++
+		note(Difference{old.Name, judge.reason(old, fresh), old.String(), fresh.String()})
+	}
+	for _, e := range now {
+		if _, ok := unmatched[e.Name]; ok {
+			note(Difference{e.Name, "new", "", e.String()})
+		}
+	}
+	return nil
+}
+
+// A judge compares the entries of one claim.
+type judge struct {
+	prec uint
+	// Rounding a ball with the file's digits outward leaves it at most two units of
+	// the last place wide, which is below slack = 2·10^(1−digits) of its size.
+	slack exact.Ball
+	scale exact.Ball // the size of the claim's largest new value
+}
+
+func newJudge(digits int) *judge {
+	j := &judge{prec: exact.DigitsToBits(digits) + 64}
+	j.slack.SetNumber(exact.MustNumber(fmt.Sprintf("2e%d", 1-digits)), 64)
+	return j
+}
+
+// observe takes a new entry into the scale, and checks that it can be read.
+func (j *judge) observe(e entry) error {
+	if e.Text != "" {
+		return nil
+	}
+	x, err := new(exact.Ball).SetEnclosure(e.Enclosure, 64)
+	if err == nil && x.IsFinite() && j.scale.Less(x.AbsLower(x)) {
+		j.scale = *x
+	}
+	return err
+}
+
+// reason says how two entries differ, or is empty if they match.
+func (j *judge) reason(saved, now entry) string {
+	switch {
+	case saved.Text != now.Text:
+		return "changed"
+	case saved.Text != "":
+		return ""
+	case below(saved.Enclosure, now.Enclosure) || below(now.Enclosure, saved.Enclosure):
+		return "moved"
+	case !j.narrow(saved.Enclosure, now.Enclosure):
+		return "too wide"
+	}
+	return ""
+}
+
+// below decides exactly whether all of a lies below all of b. Both have passed
+// SetEnclosure, so their finite ends are numbers.
+func below(a, b exact.Enclosure) bool {
+	top, bottom := a.Hi, b.Lo
+	if a.Exact != "" {
+		top = a.Exact
+	}
+	if b.Exact != "" {
+		bottom = b.Exact
+	}
+	return top != "inf" && bottom != "-inf" && exact.MustNumber(top).Cmp(exact.MustNumber(bottom)) < 0
+}
+
+// narrow reports whether the saved enclosure is as narrow as the file's digits
+// ask, or as the value allows.
+func (j *judge) narrow(saved, now exact.Enclosure) bool {
+	var was, is, width, limit exact.Ball
+	if _, err := was.SetEnclosure(saved, j.prec); err != nil {
+		return false
+	}
+	if _, err := is.SetEnclosure(now, j.prec); err != nil {
+		return false
+	}
+	if !was.IsFinite() || !is.IsFinite() {
+		return was.IsFinite() || !is.IsFinite()
+	}
+	width.Ldexp(width.Rad(&was), 1)
+	if was.Sign() != 0 && width.LessEq(limit.Mul(limit.AbsUpper(&was), &j.slack, 64)) {
+		return true
+	}
+	// Terms that cancel to zero have no digits of their own.
+	if was.Sign() == 0 && is.Sign() == 0 && width.LessEq(limit.Mul(&j.scale, &j.slack, 64)) {
+		return true
+	}
+	// The new run is hardly narrower: within a factor of 4.
+	return width.LessEq(limit.Ldexp(limit.Rad(&is), 3))
+}
