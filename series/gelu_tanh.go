@@ -1,0 +1,172 @@
+package series
+
+import (
+	"github.com/rkbsverify/rkbsverify/exact"
+	"github.com/rkbsverify/rkbsverify/internal/calc"
+)
+
+// gelu_tanh(z) = z·sigmoid(v(z)), where v = c·(z + a·z³), c = √(8/π) and
+// a = 0.044715.
+//
+// Its poles solve v(w) = ±iπ(2k+1). Put s = 1/√(3a), and let θ_k > 0 satisfy
+// cosh 3θ_k = 3π(2k+1)/(2cs); the right side exceeds 1.08·(2k+1). With
+// S = sinh θ_k and C = cosh θ_k, the poles of group k in the upper half-plane
+// are s·(±√3·S + iC) and 2isC.
+var geluTanh = &Activation{
+	name:    "gelu_tanh",
+	aliases: []string{"gelunew", "gelupytorchtanh", "tanhgelu"},
+	value:   func(z exact.Ball, prec uint) exact.Ball { return *z.GELUTanh(&z, prec) },
+	slope: func(z, _ exact.Ball, prec uint) exact.Ball {
+		work := workBits(&z, prec)
+		v := newCubic(work).at(&z)
+		return gatedSlope(v[0], calc.Prec(work).Mul(&z, v[1]), work, prec)
+	},
+	radius:      geluTanhRadius,
+	leastRadius: 2.73, // s: no pole is closer to the real line
+	taylor:      geluTanhTaylor,
+	disc:        geluTanhDisc,
+	poles:       &poleForm{groupSize: 3, group: geluTanhPoles, beyond: geluTanhBeyond},
+}
+
+// A cubic holds the constants of v at one precision.
+type cubic struct {
+	prec        uint
+	a, c, s, pi *exact.Ball
+}
+
+func newCubic(prec uint) cubic {
+	c := calc.Prec(prec)
+	pi := new(exact.Ball).Pi(prec)
+	return cubic{prec, c.Frac(44715, 1e6), c.Sqrt(c.Quo(calc.Int(8), pi)), c.Sqrt(c.Frac(1e6, 3*44715)), pi}
+}
+
+// at returns the Taylor coefficients of v at z.
+func (v cubic) at(z *exact.Ball) [4]*exact.Ball {
+	c := calc.Prec(v.prec)
+	ca, zz := c.Mul(v.c, v.a), c.Sqr(z)
+	return [4]*exact.Ball{
+		c.Mul(z, c.Add(v.c, c.Mul(ca, zz))),
+		c.Add(v.c, c.Mul(calc.Int(3), ca, zz)),
+		c.Mul(calc.Int(3), ca, z),
+		ca,
+	}
+}
+
+// unit returns cosh 3θ_0.
+func (v cubic) unit() *exact.Ball {
+	c := calc.Prec(v.prec)
+	return c.Quo(c.Mul(calc.Int(3), v.pi), c.Mul(calc.Int(2), v.c, v.s))
+}
+
+// pole returns s·(√3·S + iC) for the integer k ≥ 0.
+func (v cubic) pole(k *exact.Ball) complexBall {
+	c, one := calc.Prec(v.prec), calc.Int(1)
+	t := c.Mul(v.unit(), c.Add(ldexp(k, 1), one))
+	grow := new(exact.Ball).Pow(c.Add(t, c.Sqrt(c.Sub(c.Sqr(t), one))), c.Frac(1, 3), v.prec) // e^θ
+	shrink := c.Quo(one, grow)
+	return complexBall{c.Mul(c.Sqrt(calc.Int(3)), c.Sub(grow, shrink)), c.Add(grow, shrink)}.scale(ldexp(v.s, -1), v.prec)
+}
+
+func geluTanhPoles(k int, prec uint) []pole {
+	c, v := calc.Prec(prec), newCubic(prec)
+	p := v.pole(calc.Int(int64(k)))
+	var poles []pole
+	for _, w := range []complexBall{p, {calc.Neg(p.re), p.im}, {calc.Int(0), ldexp(p.im, 1)}} {
+		// The residue is w/v'(w).
+		slope := w.mul(w, prec).scale(c.Mul(calc.Int(3), v.c, v.a), prec)
+		slope.re = c.Add(slope.re, v.c)
+		poles = append(poles, pole{w, w.mul(slope.inverse(prec), prec)})
+	}
+	return poles
+}
+
+// geluTanhRadius: the nearest pole of a group is x + iy on the side of z. It
+// has y² = s² + x²/3, so its squared distance is s² + z²/4 + (4/3)(x − 3|z|/4)².
+// x grows with k, so the nearest pole of all belongs to one of the two integers
+// around the real k* at which x = 3|z|/4.
+func geluTanhRadius(z *exact.Ball, prec uint) *exact.Ball {
+	x := calc.Abs(midOf(z))
+	size := max(x.Exponent(), 0)
+	var rho *exact.Ball
+	if size > int64(prec)/2+10 {
+		// Here successive x are less than 1 apart, so the last term is below 2.
+		c := calc.Prec(prec + 8)
+		rho = c.Add(c.Sqr(newCubic(prec+8).s), ldexp(c.Sqr(x), -2))
+		rho = c.Sqrt(rho.AddError(rho, calc.Int(2)))
+	} else {
+		work := prec + 3*uint(size) + 24 // gives k* to far better than 1/2
+		c, v, one := calc.Prec(work), newCubic(work), calc.Int(1)
+		coshSquared := c.Add(one, c.Mul(c.Frac(9, 16), v.a, c.Sqr(x)))
+		triple := c.Mul(c.Sqrt(coshSquared), c.Sub(ldexp(coshSquared, 2), calc.Int(3)))
+		star := ldexp(c.Sub(c.Quo(triple, v.unit()), one), -1)
+		first := new(exact.Ball).SetInt(floor(new(exact.Ball).Lower(star, work)))
+		last := c.Add(new(exact.Ball).SetInt(floor(new(exact.Ball).Upper(star, work))), one)
+		for k := c.Max(first, calc.Int(0)); !last.Less(k); k = c.Add(k, one) {
+			p := v.pole(k)
+			distance := c.Sqrt(c.Add(c.Sqr(c.Sub(x, p.re)), c.Sqr(p.im)))
+			if rho == nil {
+				rho = distance
+			}
+			rho = c.Min(rho, distance)
+		}
+	}
+	return rho.AddError(rho, radiusOf(z)) // a distance moves no faster than z
+}
+
+// geluTanhTaylor expands y = tanh(v/2) by y' = (v'/2)·p, where p = 1 − y².
+func geluTanhTaylor(g []exact.Ball, z *exact.Ball, prec uint) {
+	v := newCubic(prec).at(z)
+	var halfSlope [3]exact.Ball
+	for j := range halfSlope {
+		halfSlope[j].MulInt(ldexp(v[j+1], -1), int64(j+1), prec)
+	}
+	p := make([]exact.Ball, len(g)-1)
+	half := ldexp(v[0], -1)
+	g[0].Tanh(half, prec)
+	p[0] = tanhSlope(*half, g[0], prec)
+	for l := range p {
+		if l > 0 {
+			p[l].Neg(squareCoefficient(&p[l], g[:l+1], prec))
+		}
+		n := min(l+1, len(halfSlope))
+		g[l+1].QuoInt(g[l+1].DotReversed(halfSlope[:n], p[l+1-n:l+1], prec), int64(l+1), prec)
+	}
+	g[0].Sigmoid(v[0], prec)
+	for l := 1; l < len(g); l++ {
+		g[l].Ldexp(&g[l], -1)
+	}
+	timesArgument(g, z, prec)
+}
+
+// geluTanhDisc is Cauchy's estimate for w·(1 − sigmoid(v(w))) around |z|. At
+// w = x + iy, Re v = cx·(1 + a(x² − 3y²)), and there x ≥ lo − r and |y| ≤ r.
+func geluTanhDisc(lo, hi, r *exact.Ball) *exact.Ball {
+	x := rough.Sub(lo, r)
+	if x.Sign() <= 0 {
+		return unbounded()
+	}
+	v := newCubic(roughBits)
+	bend := rough.Mul(v.a, rough.Sub(rough.Sqr(x), rough.Mul(calc.Int(3), rough.Sqr(r))))
+	gap := logisticGap(rough.Mul(v.c, x, rough.Add(calc.Int(1), bend)))
+	return rough.Quo(rough.Mul(gap, rough.Add(hi, r)), r)
+}
+
+// geluTanhBeyond: sigmoid(v) has residue 1/v' at each pole, so poles at
+// distance r or more add at most K·r^(1−l) to its l-th coefficient, where
+// K = Σ 1/(|v'|·|Im w|²) over all poles. The factor z makes that K·(|z|+r).
+//
+// |v'| is 2cS·√(4C²−1) at four poles of a group and its conjugates, and
+// c·(4C²−1) at the other two. With S > C/8, 4C²−1 ≥ 3C² and |Im w| ≥ sC, a
+// group adds at most (16/√3 + 2/3)/(c·s²·C⁴) < 0.84/C⁴ to K. Since
+// 4C³ > cosh 3θ > 2k+1, K < 0.84·4^(4/3)·Σ (2k+1)^(−4/3) < 0.84·6.35·2.5 < 14.
+func geluTanhBeyond(lo, hi *exact.Ball, k int) envelope {
+	v := newCubic(roughBits)
+	z := new(exact.Ball).Union(lo, hi, roughBits)
+	r := lower(hypot(ldexp(lo, -1), v.s, roughBits)) // see geluTanhRadius
+	if p := v.pole(calc.Int(int64(k))); rough.Mul(rough.Frac(3, 4), hi).LessEq(p.re) {
+		r = lower(hypot(rough.Sub(z, p.re), p.im, roughBits)) // later groups are further off
+	} else if rho := geluTanhRadius(z, roughBits); r.Less(rho) {
+		r = lower(rho)
+	}
+	return envelope{rough.Mul(calc.Int(14), rough.Add(hi, r)), r}
+}

@@ -1,0 +1,70 @@
+package series
+
+import (
+	"errors"
+
+	"github.com/rkbsverify/rkbsverify/exact"
+	"github.com/rkbsverify/rkbsverify/internal/calc"
+)
+
+// MaxOrder is the most terms that [Activation.Increment] and
+// [Activation.Sigma] take from a recurrence. Near the radius they sum later
+// terms pole by pole, so 1,000 digits at 0.99 of the radius stay within it.
+const MaxOrder = 10_000
+
+var (
+	// ErrRadius means that an argument is not proved to lie inside the radius
+	// of convergence.
+	ErrRadius = errors.New("not proved to lie inside the series' radius of convergence")
+
+	// ErrOrder means that a series converges too slowly for the precision: it
+	// needs more than MaxOrder terms of a recurrence or, for atan and
+	// softplus, more than 2^20 terms in all.
+	ErrOrder = errors.New("the series needs more terms than the order limit allows")
+)
+
+// Increment returns Σ_{l≥1} g_l(z) d^l, with its tail, to about prec bits of
+// relative accuracy if z and d are exact. It equals τ(z+d) − τ(z), but comes
+// from the series at z alone. The error is [ErrRadius] or [ErrOrder], and the
+// ball is then undefined.
+func (a *Activation) Increment(z, d *exact.Ball, prec uint) (exact.Ball, error) {
+	if a.short != nil && z.IsFinite() && d.IsFinite() {
+		if p, ok := a.short(*z, *d, prec); ok {
+			return p, nil
+		}
+	}
+	if yes, _ := a.Converges(z, d, prec); !yes {
+		return failed(ErrRadius)
+	}
+	if a.taylor == nil {
+		_, p := a.ValueSlope(z, prec)
+		p.Mul(&p, d, prec)
+		return p, nil
+	}
+	return a.longIncrement(*z, *d, prec)
+}
+
+func (a *Activation) longIncrement(z, d exact.Ball, prec uint) (exact.Ball, error) {
+	switch {
+	case d.IsZero():
+		return exact.Ball{}, nil
+	case !z.IsFinite() || !d.IsFinite():
+		return *unbounded(), nil
+	}
+	s := newSum(a, &d, a.newFactor(&z, upper(&d)))
+	// The sum has derivatives τ'(z+d) in d and τ'(z+d) − τ'(z) in z, and |τ'| < 2.
+	crude := upper(rough.Mul(calc.Int(4), rough.Add(radiusOf(&z), radiusOf(&d))))
+	spread := s.spread()
+	if !spread.LessEq(crude) {
+		spread = crude
+	}
+	return s.evaluate(spread, prec)
+}
+
+func failed(err error) (exact.Ball, error) {
+	var undefined exact.Ball
+	undefined.SetUndefined()
+	return undefined, err
+}
+
+func radiusOf(x *exact.Ball) *exact.Ball { return new(exact.Ball).Rad(x) }

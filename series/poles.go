@@ -1,0 +1,165 @@
+package series
+
+import (
+	"math"
+	"math/bits"
+
+	"github.com/rkbsverify/rkbsverify/exact"
+	"github.com/rkbsverify/rkbsverify/internal/calc"
+)
+
+// A poleForm gives an activation's coefficients as a sum over its poles p in
+// the upper half-plane and their conjugates. With u = p − z, and for l ≥ 2,
+//
+//	g_l(z) = −2·Re Σ residue·u^−(l+1)     if they are poles of τ,
+//	g_l(z) = −2·Re Σ residue·u^−l / l     if they are poles of τ'.
+//
+// For large l only the nearest few matter, so late terms cost far less this
+// way than by a recurrence.
+type poleForm struct {
+	ofSlope   bool
+	groupSize int
+	group     func(k int, prec uint) []pole // the k-th group, for k ≥ 0
+
+	// beyond returns an envelope, for lo ≤ |z| ≤ hi, of what the groups from
+	// k on contribute. Unless those from 1 on contribute nothing, it holds for
+	// any subset of them too.
+	beyond func(lo, hi *exact.Ball, k int) envelope
+}
+
+type pole struct{ at, residue complexBall }
+
+// A mode contributes 2·Re(weight·ratio^l)/l^power to the l-th coefficient of
+// a series. All modes of one series have the same power.
+type mode struct{ weight, ratio complexBall }
+
+// modes returns the modes of the first groups of poles, as seen from z.
+func (f *poleForm) modes(z *exact.Ball, groups int, prec uint) []mode {
+	c := calc.Prec(prec)
+	var modes []mode
+	for k := range groups {
+		for _, p := range f.group(k, prec) {
+			ratio := complexBall{c.Sub(p.at.re, z), p.at.im}.inverse(prec)
+			weight := p.residue.scale(calc.Int(-1), prec)
+			if !f.ofSlope {
+				weight = weight.mul(ratio, prec)
+			}
+			modes = append(modes, mode{weight, ratio})
+		}
+	}
+	return modes
+}
+
+// modeProducts returns the modes of the series of products of coefficients,
+// from 2·Re a · 2·Re b = 2·Re(ab) + 2·Re(a·conj b).
+func modeProducts(as, bs []mode, prec uint) []mode {
+	var products []mode
+	for _, a := range as {
+		for _, b := range bs {
+			products = append(products,
+				mode{a.weight.mul(b.weight, prec), a.ratio.mul(b.ratio, prec)},
+				mode{a.weight.mul(b.weight.conj(), prec), a.ratio.mul(b.ratio.conj(), prec)})
+		}
+	}
+	return products
+}
+
+// maxModeTerms limits the terms of one mode that are summed one by one.
+const maxModeTerms = 1 << 20
+
+// sumPast returns the mode's share of Σ_{l>n} c_l x^l, for |ratio·x| < 1. Where
+// it cuts the sum off, it aims at an error of 2^tolerance.
+func (m mode) sumPast(n, power int, x *exact.Ball, tolerance float64, prec uint) (*exact.Ball, error) {
+	c := calc.Prec(prec)
+	q := m.ratio.scale(x, prec)
+	weight := m.weight.scale(calc.Int(2), prec)
+	if power == 0 {
+		geometric := complexBall{c.Sub(calc.Int(1), q.re), calc.Neg(q.im)}.inverse(prec)
+		return weight.mul(q.pow(n+1, prec), prec).mul(geometric, prec).re, nil
+	}
+	// Each term is at most |weight|·|q|^l, as l^power ≥ 1.
+	rest, size := envelope{weight.abs(), calc.Int(1)}, q.abs()
+	order := rest.order(size, tolerance)
+	if order > maxModeTerms {
+		return nil, ErrOrder
+	}
+	last := max(int(order)+1, n)
+	sum := weight.mul(q.pow(n+1, prec), prec).mul(q.dampedSum(n+1, last-n, power, prec), prec).re
+	return sum.AddError(sum, rest.tail(size, last)), nil
+}
+
+// A complexBall is a rectangle in the complex plane. Its parts are shared and
+// never changed.
+type complexBall struct{ re, im *exact.Ball }
+
+func realBall(x *exact.Ball) complexBall { return complexBall{x, calc.Int(0)} }
+
+func (a complexBall) conj() complexBall { return complexBall{a.re, calc.Neg(a.im)} }
+
+func (a complexBall) scale(x *exact.Ball, prec uint) complexBall {
+	c := calc.Prec(prec)
+	return complexBall{c.Mul(a.re, x), c.Mul(a.im, x)}
+}
+
+func (a complexBall) mul(b complexBall, prec uint) complexBall {
+	c := calc.Prec(prec)
+	return complexBall{
+		c.Sub(c.Mul(a.re, b.re), c.Mul(a.im, b.im)),
+		c.Add(c.Mul(a.re, b.im), c.Mul(a.im, b.re)),
+	}
+}
+
+func (a complexBall) inverse(prec uint) complexBall {
+	c := calc.Prec(prec)
+	return a.conj().scale(c.Quo(calc.Int(1), c.Add(c.Sqr(a.re), c.Sqr(a.im))), prec)
+}
+
+// abs returns an exact point ≥ |a|.
+func (a complexBall) abs() *exact.Ball {
+	return upper(rough.Sqrt(upper(rough.Add(rough.Sqr(a.re), rough.Sqr(a.im)))))
+}
+
+// pow returns a^n for n ≥ 1.
+func (a complexBall) pow(n int, prec uint) complexBall {
+	p := a
+	for i := bits.Len(uint(n)) - 2; i >= 0; i-- {
+		if p = p.mul(p, prec); n>>i&1 == 1 {
+			p = p.mul(a, prec)
+		}
+	}
+	return p
+}
+
+// powers returns a^0, …, a^n for n ≥ 1. A product of rectangles can lose half
+// a bit, so each power comes from two of half the degree.
+func (a complexBall) powers(n int, prec uint) []complexBall {
+	p := []complexBall{realBall(calc.Int(1)), a}
+	for j := 2; j <= n; j++ {
+		p = append(p, p[j/2].mul(p[j-j/2], prec))
+	}
+	return p
+}
+
+// dampedSum returns Σ_{j<count} a^j/(first+j)^power, for power 1 or 2. Blocks
+// of √count terms share their powers of a, so most terms need no full product.
+func (a complexBall) dampedSum(first, count, power int, prec uint) complexBall {
+	c := calc.Prec(prec)
+	width := int(math.Sqrt(float64(count))) + 1
+	small := a.powers(width, prec)
+	large := small[width].powers(width, prec)
+	sum := realBall(calc.Int(0))
+	for start := 0; start < count; start += width {
+		var re, im, term exact.Ball
+		for j := range min(width, count-start) {
+			divisor := int64(first + start + j)
+			if power == 2 {
+				divisor *= divisor
+			}
+			re.Add(&re, term.QuoInt(small[j].re, divisor, prec), prec)
+			im.Add(&im, term.QuoInt(small[j].im, divisor, prec), prec)
+		}
+		block := complexBall{&re, &im}.mul(large[start/width], prec)
+		sum = complexBall{c.Add(sum.re, block.re), c.Add(sum.im, block.im)}
+	}
+	return sum
+}
