@@ -47,7 +47,7 @@ func (z *Ball) add2(x, y *Ball, subtract bool, prec uint) *Ball {
 			neg, c = other, 0
 			a2, c = bits.Sub64(0, a2, c)
 			a1, c = bits.Sub64(0, a1, c)
-			a0, c = bits.Sub64(0, a0, c)
+			a0, _ = bits.Sub64(0, a0, c)
 		}
 		if a0 == 0 {
 			w := [...]uint64{a2, a1, a0}
@@ -175,7 +175,7 @@ func (z *Ball) add3(x, y *Ball, subtract bool, prec uint) *Ball {
 			a3, c = bits.Sub64(0, a3, c)
 			a2, c = bits.Sub64(0, a2, c)
 			a1, c = bits.Sub64(0, a1, c)
-			a0, c = bits.Sub64(0, a0, c)
+			a0, _ = bits.Sub64(0, a0, c)
 		}
 		if a0 == 0 {
 			w := [...]uint64{a3, a2, a1, a0}
@@ -325,7 +325,7 @@ func (z *Ball) add4(x, y *Ball, subtract bool, prec uint) *Ball {
 			a3, c = bits.Sub64(0, a3, c)
 			a2, c = bits.Sub64(0, a2, c)
 			a1, c = bits.Sub64(0, a1, c)
-			a0, c = bits.Sub64(0, a0, c)
+			a0, _ = bits.Sub64(0, a0, c)
 		}
 		if a0 == 0 {
 			w := [...]uint64{a4, a3, a2, a1, a0}
@@ -501,7 +501,7 @@ func (z *Ball) add5(x, y *Ball, subtract bool, prec uint) *Ball {
 			a3, c = bits.Sub64(0, a3, c)
 			a2, c = bits.Sub64(0, a2, c)
 			a1, c = bits.Sub64(0, a1, c)
-			a0, c = bits.Sub64(0, a0, c)
+			a0, _ = bits.Sub64(0, a0, c)
 		}
 		if a0 == 0 {
 			w := [...]uint64{a5, a4, a3, a2, a1, a0}

@@ -92,9 +92,10 @@ func (w *writer) add(n int) {
 		w.line("a%d, c = bits.Sub64(x.m[%d], b%d, c)", i, i, i)
 	}
 	w.line("if c != 0 {\nneg, c = other, 0")
-	for i := n; i >= 0; i-- {
+	for i := n; i > 0; i-- {
 		w.line("a%d, c = bits.Sub64(0, a%d, c)", i, i)
 	}
+	w.line("a0, _ = bits.Sub64(0, a0, c)")
 	w.line("}")
 	w.line("if a0 == 0 {")
 	words := make([]string, n+1)

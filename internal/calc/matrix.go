@@ -1,0 +1,67 @@
+package calc
+
+import "github.com/rkbsverify/rkbsverify/exact"
+
+// Number returns a ball that contains n.
+func (c Prec) Number(n exact.Number) *exact.Ball { return new(exact.Ball).SetNumber(n, uint(c)) }
+
+// Numbers returns balls that contain ns.
+func (c Prec) Numbers(ns []exact.Number) []exact.Ball {
+	out := make([]exact.Ball, len(ns))
+	for i, n := range ns {
+		out[i].SetNumber(n, uint(c))
+	}
+	return out
+}
+
+// Dot returns Σ x[i]·y[i].
+func (c Prec) Dot(x, y []exact.Ball) *exact.Ball { return new(exact.Ball).Dot(x, y, uint(c)) }
+
+// Sum returns Σ x[i].
+func (c Prec) Sum(x []exact.Ball) *exact.Ball {
+	z := new(exact.Ball)
+	for i := range x {
+		z.Add(z, &x[i], uint(c))
+	}
+	return z
+}
+
+// Scaled returns s·x.
+func (c Prec) Scaled(x []exact.Ball, s *exact.Ball) []exact.Ball {
+	out := make([]exact.Ball, len(x))
+	for i := range x {
+		out[i].Mul(&x[i], s, uint(c))
+	}
+	return out
+}
+
+// AddTo adds x to z, entry by entry.
+func (c Prec) AddTo(z, x []exact.Ball) {
+	for i := range z {
+		z[i].Add(&z[i], &x[i], uint(c))
+	}
+}
+
+// MulInto multiplies z by x, entry by entry.
+func (c Prec) MulInto(z, x []exact.Ball) {
+	for i := range z {
+		z[i].Mul(&z[i], &x[i], uint(c))
+	}
+}
+
+// AbsAll returns the absolute values of x.
+func AbsAll(x []exact.Ball) []exact.Ball {
+	out := make([]exact.Ball, len(x))
+	for i := range x {
+		out[i].Abs(&x[i])
+	}
+	return out
+}
+
+// Like returns the matrix of m's shape with these entries.
+func Like(m *exact.Matrix, data []exact.Ball) *exact.Matrix {
+	return &exact.Matrix{Rows: m.Rows, Cols: m.Cols, Data: data}
+}
+
+// AbsMatrix returns the absolute values of m.
+func AbsMatrix(m *exact.Matrix) *exact.Matrix { return Like(m, AbsAll(m.Data)) }
