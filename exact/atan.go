@@ -32,7 +32,7 @@ func (z *Ball) atanUnit(x *Ball, prec uint) *Ball {
 	if prec > inlineBits && !seriesSuffices(x.Exponent(), prec) {
 		// For a guess y, atan x = y + atan((x cos y − sin y)/(cos y + x sin y)).
 		var y, sin, cos Ball
-		y.Mid(y.atanUnit(x, seedPrec(prec)))
+		y.Mid(y.atanUnit(x, max(inlineBits, prec/16)))
 		sin.Sin(&y, prec)
 		cos.Cos(&y, prec)
 		a.Sub(a.Mul(x, &cos, prec), &sin, prec)

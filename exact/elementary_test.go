@@ -101,14 +101,17 @@ func TestElementaryCoversBallsTightly(t *testing.T) {
 	rng := rand.New(rand.NewPCG(5, 6))
 	for range 60 {
 		for _, name := range elementaryNames {
-			prec := 64 + rng.UintN(400)
+			prec := 2 + rng.UintN(460)
 			x := floatBall(16 * (rng.Float64() - 0.5) * pow2(-rng.Int64N(5)))
-			x.widen(newMag(1+rng.Float64(), 2-rng.Int64N(1<<(2+rng.IntN(4)))))
+			if rng.IntN(2) == 0 {
+				x = elementaryPoint(rng)
+			}
+			x.widen(newMag(1+rng.Float64(), min(x.Exponent(), 1)+1-rng.Int64N(1<<(2+rng.IntN(6)))))
 			got := applyNamed(name, x, prec)
 			var hull *Ball
 			for i := range 17 {
 				p := new(Ball).Rad(x)
-				p.Add(new(Ball).Mid(x), p.Mul(p, floatBall(float64(i-8)/8), 300), 300)
+				p.Add(new(Ball).Mid(x), p.Mul(p, floatBall(float64(i-8)/8), 1000), 1000)
 				y := applyNamed(name, p, 300)
 				if !got.Overlaps(y) || y.IsUndefined() && !got.IsUndefined() {
 					t.Fatalf("%s(%v) = %v misses %v at %v", name, x, got, y, p)
@@ -121,7 +124,11 @@ func TestElementaryCoversBallsTightly(t *testing.T) {
 			if !hull.IsFinite() {
 				continue
 			}
-			if limit := hull.radius().ldexp(4).add(got.upper().ldexp(6 - min(int64(prec), 290))); !got.IsFinite() || limit.less(got.radius()) {
+			limit := hull.radius().ldexp(4).add(got.upper().ldexp(6 - min(int64(prec), 290)))
+			if strings.Contains(name, "lu") && x.Overlaps(spanBall(-1.5, -0.6)) {
+				limit = limit.add(x.radius()) // x·G(x) does not follow the slope down to 0 at its minimum
+			}
+			if !got.IsFinite() || limit.less(got.radius()) {
 				t.Errorf("%s(%v) = %v is much wider than %v", name, x, got, hull)
 			}
 		}

@@ -31,19 +31,15 @@ func (z *Ball) logPoint(x *Ball, prec uint) *Ball {
 		if d.AddInt(x, -1, work).IsZero() {
 			return z.SetInt64(0)
 		}
-		if seriesSuffices(d.Exponent(), prec) {
-			return z.log1pSeries(&d, prec)
+		if loss = -d.midExp(); prec > inlineBits || seriesSuffices(-loss, prec) {
+			return z.log1pSmall(&d, prec)
 		}
-		if prec > inlineBits {
-			return z.log1pBig(&d, prec)
-		}
-		loss = -d.Exponent()
 	}
 	if prec > inlineBits {
 		// |log x| ≥ log 2, so the two terms cancel by at most one bit.
 		var d, shift Ball
 		shift.MulInt(shift.setConstant(&constLog2, work), e, work)
-		d.log1pBig(d.AddInt(d.Ldexp(x, -e), -1, work), work)
+		d.log1pSmall(d.AddInt(d.Ldexp(x, -e), -1, work), work)
 		return z.Add(&d, &shift, prec)
 	}
 	var m limb.Fixed
@@ -84,10 +80,22 @@ func (z *Ball) Log1p(x *Ball, prec uint) *Ball {
 		return z
 	case x.midExp() >= 0: // |x| ≥ ½
 		return z.Log(t.AddInt(x, 1, guard(prec, formulaGuard)), prec)
-	case seriesSuffices(x.midExp(), prec):
-		return z.log1pSeries(x, prec)
-	case prec > inlineBits:
+	}
+	return z.log1pSmall(x, prec)
+}
+
+// log1pSmall is Log1p for a narrow x whose midpoint is in [−½, 1) and is not 0.
+func (z *Ball) log1pSmall(x *Ball, prec uint) *Ball {
+	if prec > inlineBits && !seriesSuffices(x.midExp(), prec) {
 		return z.log1pBig(x, prec)
+	}
+	return z.log1pDirect(x, prec)
+}
+
+// log1pDirect is log1pSmall for an inline precision or a tiny x.
+func (z *Ball) log1pDirect(x *Ball, prec uint) *Ball {
+	if seriesSuffices(x.midExp(), prec) {
+		return z.log1pSeries(x, prec)
 	}
 	// 1+x is m·2^e with m in [½, 1). Truncation must not carry m up to 1, and
 	// does not, as |x| ≥ 2^−41.
@@ -120,18 +128,23 @@ func (z *Ball) log1pSeries(x *Ball, prec uint) *Ball {
 	return z.Mul(x, &sum, prec)
 }
 
-// seedPrec is the precision of a first guess, which a short series then corrects.
-func seedPrec(prec uint) uint { return max(inlineBits, prec/16) }
-
-// log1pBig sets z to log(1+x) for a narrow x in [−½, 1]. For any guess y,
-// log(1+x) = y + log(1+u) with u = x + E + xE and E = e^−y − 1.
+// log1pBig is log1pSmall above the inline sizes. For any guess y,
+// log(1+x) = y + log(1+u) with u = x + E + xE and E = e^−y − 1. Each round
+// multiplies the precision by up to 16, so the series in u is short.
 func (z *Ball) log1pBig(x *Ball, prec uint) *Ball {
-	work := prec + formulaGuard
 	spread := x.log1pSpread()
 	var m, y, e, u Ball
-	m.Mid(x)
-	y.Mid(y.Log1p(&m, seedPrec(prec)))
-	e.Expm1(e.Neg(&y), work)
-	u.Add(u.Mul(&m, &e, work), e.Add(&e, &m, work), work)
-	return z.Add(&y, u.log1pSeries(&u, max(work, seedPrec(prec)+64)-seedPrec(prec)+16), prec).widen(spread)
+	y.log1pDirect(m.Mid(x), inlineBits)
+	shift := 0
+	for prec>>(shift+4) > inlineBits {
+		shift += 4
+	}
+	for known := uint(inlineBits); shift >= 0; shift -= 4 {
+		work := prec>>shift + formulaGuard
+		e.Expm1(e.Neg(y.Mid(&y)), work)
+		u.Add(u.Mul(&m, &e, work), e.Add(&e, &m, work), work)
+		y.Add(&y, u.log1pSeries(&u, work+32-known), work)
+		known = prec >> shift
+	}
+	return z.Round(&y, prec).widen(spread)
 }

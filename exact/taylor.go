@@ -1,6 +1,9 @@
 package exact
 
-import "math/bits"
+import (
+	"math/big"
+	"math/bits"
+)
 
 // A termRatio defines the series Σ t_k by t_0 = 1 and t_k = t_(k−1)·x·p/q, with q > 0.
 type termRatio func(k int64) (p, q int64)
@@ -48,25 +51,88 @@ func (z *Ball) sumSeries(x *Ball, ratio termRatio, rule tailRule, prec uint) *Ba
 		powers[i].Mul(&powers[i/2], &powers[i-i/2], work)
 	}
 	var sum Ball
-	for k := n - 1; k > 0; k-- {
-		i := k & (m - 1)
-		sum.Add(&sum, &powers[i], work)
-		p, q := ratio(k)
-		if p == -1 {
-			q = -q
-		} else if p != 1 {
-			sum.MulInt(&sum, p, work)
-		}
-		sum.QuoInt(&sum, q, work)
-		if i == 0 {
-			sum.Mul(&sum, &powers[m], work)
-		}
+	if work > inlineBits && rule == geometric {
+		sum.hornerFixed(powers[:m+1], n, ratio, work)
+	} else {
+		sum.horner(powers[:m+1], n, ratio, work)
 	}
 	// A tail far below the last place is raised, which keeps z inline.
 	if !term.isZero() {
 		term.exp = max(term.exp, -int64(work)-32)
 	}
 	return z.AddInt(&sum, 1, work).widen(term.ldexp(1))
+}
+
+// productOverflows reports whether a·b may not fit an int64.
+func productOverflows(a, b int64) bool {
+	return bits.Len64(uint64(max(a, -a)))+bits.Len64(uint64(max(b, -b))) > 63
+}
+
+// horner sets z to Σ t_k over 0 < k < n, from x^0 to x^m for a power of two m. The
+// partial sum is z/den, so that one division serves several terms.
+func (z *Ball) horner(powers []Ball, n int64, ratio termRatio, prec uint) {
+	var t Ball
+	m, den := int64(len(powers)-1), int64(1)
+	z.SetInt64(0)
+	for k := n - 1; k > 0; k-- {
+		i := k & (m - 1)
+		p, q := ratio(k)
+		if productOverflows(den, q) {
+			z.QuoInt(z, den, prec)
+			den = 1
+		}
+		z.Add(z, t.MulInt(&powers[i], den, prec), prec)
+		if den *= q; p == -1 {
+			den = -den
+		} else if p != 1 {
+			z.MulInt(z, p, prec)
+		}
+		if i == 0 {
+			z.Mul(z, &powers[m], prec)
+		}
+	}
+	z.QuoInt(z, den, prec)
+}
+
+// hornerFixed is horner on integers in units of 2^−prec, which are updated in
+// place. A bound on the error, in the same units, is carried beside the sum.
+// It would be large if x were small and p/q large.
+func (z *Ball) hornerFixed(powers []Ball, n int64, ratio termRatio, prec uint) {
+	unit := magPow2(0)
+	size := func(v int64) mag { return newMag(floatAbove(float64(max(v, -v, 1))), 0) }
+	fixed, slack := make([]*big.Int, len(powers)), make([]mag, len(powers))
+	for i := range powers {
+		var t Ball
+		fixed[i] = t.Ldexp(&powers[i], int64(prec)).midFloor()
+		slack[i] = t.radius().add(unit)
+	}
+	var sum, product, factor, rest big.Int
+	var err mag
+	m, den := int64(len(powers)-1), int64(1)
+	for k := n - 1; ; k-- {
+		p, q := ratio(max(k, 1))
+		if k == 0 || productOverflows(den, q) {
+			sum.QuoRem(&sum, factor.SetInt64(den), &rest)
+			err = err.quo(newMag(floatBelow(float64(den)), 0)).add(unit)
+			den = 1
+		}
+		if k == 0 {
+			z.setBig(&sum, -int64(prec), err.ldexp(-int64(prec)), prec)
+			return
+		}
+		i := k & (m - 1)
+		sum.Add(&sum, product.Mul(fixed[i], factor.SetInt64(den)))
+		err = err.add(slack[i].mul(size(den)))
+		if den *= q; p != 1 {
+			sum.Mul(&sum, factor.SetInt64(p))
+			err = err.mul(size(p))
+		}
+		if i == 0 {
+			// True S and X differ from s and x: |SX − sx| ≤ |S−s||X| + |s||X−x|.
+			err = err.mul(powers[m].upper()).add(slack[m].ldexp(int64(sum.BitLen()) - int64(prec))).add(unit)
+			sum.Rsh(product.Mul(&sum, fixed[m]), prec)
+		}
+	}
 }
 
 // seriesSuffices reports whether an argument below 2^exp is so small that a
