@@ -21,7 +21,8 @@ import (
 
 // commands lists the subcommands, one file each.
 var commands = []func(*session) *cobra.Command{
-	// One line for each.
+	evalCommand,
+	seriesCommand,
 }
 
 func main() {

@@ -1,0 +1,105 @@
+package expr
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/rkbsverify/rkbsverify/internal/value"
+)
+
+// A Binding gives a variable a value or an interval. Both are written as
+// expressions without variables, so they can be had at any precision.
+type Binding struct {
+	Name   string
+	lo, hi *Expr // the same for a point; nil for an infinite end
+}
+
+// IsInterval reports whether the binding was written as an interval.
+func (b Binding) IsInterval() bool { return b.lo == nil || b.lo != b.hi }
+
+// ParseBinding reads a value such as 1/3, pi/4, [0,1] or [-inf,0].
+func ParseBinding(name, text string) (b Binding, err error) {
+	b.Name = name
+	if inside, ok := strings.CutPrefix(strings.TrimSpace(text), "["); ok {
+		b.lo, b.hi, err = parseEnds(inside)
+	} else {
+		b.lo, err = Parse(text)
+		b.hi = b.lo
+	}
+	if err != nil {
+		return b, b.blame(err)
+	}
+	return b, nil
+}
+
+func (b Binding) blame(err error) error {
+	return fmt.Errorf("the value of %s: %w", shorten(b.Name), err)
+}
+
+// parseEnds reads what follows the opening bracket of an interval.
+func parseEnds(text string) (lo, hi *Expr, err error) {
+	text, closed := strings.CutSuffix(text, "]")
+	var commas []int
+	depth := 0
+	for i, r := range text {
+		switch {
+		case r == '(':
+			depth++
+		case r == ')':
+			depth--
+		case r == ',' && depth == 0:
+			commas = append(commas, i)
+		}
+	}
+	if !closed || len(commas) != 1 {
+		return nil, nil, errors.New("write an interval as [LO,HI], in quotes if it has spaces")
+	}
+	if lo, err = parseEnd(text[:commas[0]], true); err != nil {
+		return nil, nil, err
+	}
+	hi, err = parseEnd(text[commas[0]+1:], false)
+	return lo, hi, err
+}
+
+func parseEnd(text string, lower bool) (*Expr, error) {
+	t := scan(text, 0)
+	negative := t.text == "-"
+	if negative || t.text == "+" {
+		t = scan(text, t.end)
+	}
+	name := strings.ToLower(t.text)
+	if name != "inf" && name != "infinity" && name != "∞" || scan(text, t.end).kind != endToken {
+		return Parse(text)
+	}
+	if negative != lower {
+		return nil, errEmpty
+	}
+	return nil, nil
+}
+
+var errEmpty = errors.New("the interval is empty: put the lower end first")
+
+// ends evaluates the bindings. An infinite end is unbounded.
+func ends(bindings []Binding, prec uint) (lo, hi []value.Value, err error) {
+	end := func(e *Expr) (value.Value, error) {
+		if e == nil {
+			return infinite, nil
+		}
+		return e.Value(nil, prec)
+	}
+	lo, hi = make([]value.Value, len(bindings)), make([]value.Value, len(bindings))
+	for i, b := range bindings {
+		lo[i], err = end(b.lo)
+		if hi[i] = lo[i]; err == nil && b.IsInterval() {
+			hi[i], err = end(b.hi)
+		}
+		if err == nil && value.Compare(lo[i], hi[i], prec) == value.Positive {
+			err = errEmpty
+		}
+		if err != nil {
+			return nil, nil, b.blame(err)
+		}
+	}
+	return lo, hi, nil
+}

@@ -1,0 +1,96 @@
+package expr
+
+import "fmt"
+
+var errTooLarge = fmt.Errorf("the expression has more than the limit of %d distinct parts", MaxSteps)
+
+// Derivative returns ∂e/∂vars[v]. It is defined only where e is, and not at a kink.
+func (e *Expr) Derivative(v int) (*Expr, error) {
+	b := newBuilder()
+	for _, n := range e.nodes { // they are distinct, so they keep their numbers
+		b.place = n.place
+		b.add(n)
+	}
+	d, err := b.derivative(len(e.nodes)-1, v+1)
+	if err != nil {
+		return nil, err
+	}
+	return b.finish(d, e.source, e.vars), nil
+}
+
+// derivative differentiates node f, and keeps f as a guard: 1/x has a value at
+// −1, but the derivative of log has none.
+func (b *builder) derivative(f, variable int) (int, error) {
+	d, err := b.chainRule(f, variable)
+	if err != nil {
+		return 0, err
+	}
+	return b.call(functions["guard"], d, f), nil
+}
+
+func (b *builder) chainRule(i, variable int) (int, error) {
+	if d, ok := b.slopes[[2]int{i, variable}]; ok {
+		return d, nil
+	}
+	n := b.nodes[i]
+	switch {
+	case n.variable == variable:
+		return b.integer(1), nil
+	case n.fn == functions["guard"]:
+		return b.chainRule(n.args[0], variable)
+	}
+	sum := b.integer(0)
+	for j, arg := range n.args {
+		inner, err := b.chainRule(arg, variable)
+		switch {
+		case err != nil:
+			return 0, err
+		case len(b.nodes) > MaxSteps:
+			return 0, errTooLarge
+		case b.is(inner, 0):
+			continue
+		case n.fn.slopes == nil:
+			return 0, fmt.Errorf("%s cannot be differentiated", n.fn.name)
+		}
+		outer := b.substitute(n.fn.slopes[j](), n.args)
+		sum = b.simplified(functions["+"], sum, b.simplified(functions["*"], outer, inner))
+	}
+	b.slopes[[2]int{i, variable}] = sum
+	return sum, nil
+}
+
+// substitute copies a formula, with args in place of its variables.
+func (b *builder) substitute(formula *Expr, args []int) int {
+	copied := make([]int, len(formula.nodes))
+	for i, n := range formula.nodes {
+		switch {
+		case n.variable > 0:
+			copied[i] = args[n.variable-1]
+		case n.fn == nil:
+			copied[i] = b.add(n)
+		default:
+			operands := make([]int, len(n.args))
+			for j, a := range n.args {
+				operands[j] = copied[a]
+			}
+			copied[i] = b.simplified(n.fn, operands...)
+		}
+	}
+	return copied[len(copied)-1]
+}
+
+// simplified is call with the rules for 0 and 1. They can widen the domain, so
+// they are only for derivatives, which have a guard.
+func (b *builder) simplified(fn *function, args ...int) int {
+	switch op := fn.name; {
+	case op == "*" && (b.is(args[0], 0) || b.is(args[1], 0)):
+		return b.integer(0)
+	case op == "+" && b.is(args[0], 0), op == "*" && b.is(args[0], 1):
+		return args[1]
+	case op == "+" && b.is(args[1], 0), (op == "*" || op == "^") && b.is(args[1], 1):
+		return args[0]
+	case op == "^" && b.is(args[1], 0):
+		return b.integer(1)
+	}
+	return b.call(fn, args...)
+}

@@ -1,0 +1,65 @@
+package expr
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"unicode"
+)
+
+// ErrUndecided matches the errors that prove nothing: more precision, or a
+// narrower interval, may remove them. All other errors are faults of the input.
+var ErrUndecided = errors.New("undecided")
+
+// undecided is a cause that matches ErrUndecided.
+type undecided string
+
+func (u undecided) Error() string      { return string(u) }
+func (undecided) Is(target error) bool { return target == ErrUndecided }
+
+// A placeError is a cause with the part of the source that it concerns.
+type placeError struct {
+	source string
+	place  place
+	node   int
+	cause  error
+}
+
+func (e *placeError) Unwrap() error { return e.cause }
+
+// Error gives the column and the cause, then the source around the place with carets under it.
+func (e *placeError) Error() string {
+	const context = 60
+	flatten := func(s string) []rune {
+		return []rune(strings.Map(func(r rune) rune {
+			if !unicode.IsPrint(r) {
+				return ' '
+			}
+			return r
+		}, s))
+	}
+	before, after := flatten(e.source[:e.place.start]), flatten(e.source[e.place.start:])
+	column, width := len(before)+1, len(flatten(e.source[e.place.start:e.place.end]))
+	if len(before) > context {
+		before = append([]rune("…"), before[len(before)-context:]...)
+	}
+	if len(after) > context {
+		after = append(after[:context], '…')
+	}
+	return fmt.Sprintf("column %d: %v\n  %s%s\n  %s%s", column, e.cause, string(before), string(after),
+		strings.Repeat(" ", len(before)), strings.Repeat("^", max(1, min(width, len(after)))))
+}
+
+// blame names the subexpression of node i as the place of err.
+func (e *Expr) blame(i int, err error) error {
+	p := e.nodes[i].place
+	return &placeError{e.source, p, i, fmt.Errorf("%s: %w", shorten(e.source[p.start:p.end]), err)}
+}
+
+// shorten returns the start of a text, on one line.
+func shorten(s string) string {
+	if r := []rune(s[:min(len(s), 200)]); len(r) > 40 {
+		s = string(r[:40]) + "…"
+	}
+	return strings.Join(strings.Fields(s), " ")
+}

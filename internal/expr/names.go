@@ -1,0 +1,96 @@
+package expr
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// lookup finds a function or constant by its name in any letter case.
+func lookup(name string, hidden bool) *function {
+	if name = strings.ToLower(name); name == "π" {
+		name = "pi"
+	}
+	if fn := functions[name]; fn != nil && (hidden || !fn.hidden) {
+		return fn
+	}
+	return nil
+}
+
+// Names lists the functions and constants of the language.
+func Names() []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(functions)), func(name string) bool { return functions[name].hidden })
+}
+
+// findVariable returns 1 + the index of name in vars, or 0. With anyCase, the
+// only variable that differs from name just in letter case will do.
+func findVariable(vars []string, name string, anyCase bool) int {
+	if i := slices.Index(vars, name); i >= 0 || !anyCase {
+		return i + 1
+	}
+	alike := func(v string) bool { return strings.EqualFold(v, name) }
+	i := slices.IndexFunc(vars, alike)
+	if slices.ContainsFunc(vars[i+1:], alike) {
+		return 0
+	}
+	return i + 1
+}
+
+func checkVariables(vars []string) error {
+	for i, v := range vars {
+		switch fn := lookup(v, false); {
+		case v == "" || namePattern.FindString(v) != v:
+			return fmt.Errorf("%q is no name for a variable: use a letter, then letters, digits or _", shorten(v))
+		case fn != nil && fn.arity == 0 && v == strings.ToLower(v):
+			return fmt.Errorf("%s is a constant: give the variable another name", v)
+		case slices.Contains(vars[:i], v):
+			return fmt.Errorf("%s is given twice", shorten(v))
+		}
+	}
+	return nil
+}
+
+// otherNames says how to write what other languages have a name for.
+var otherNames = map[string]string{
+	"ln": "log", "log2": "log(x)/log(2)", "log10": "log(x)/log(10)", "tan": "sin(x)/cos(x)", "pow": "x^y",
+	"arctan": "atan", "arctanh": "atanh", "swish": "silu", "expit": "sigmoid", "logistic": "sigmoid", "cbrt": "x^(1/3)",
+}
+
+func unknownName(name string, called bool, vars []string) error {
+	name, lower := shorten(name), strings.ToLower(name)
+	if lower == "inf" || lower == "infinity" || lower == "nan" {
+		return fmt.Errorf("%s is not a real number; inf can only be an end of an interval", name)
+	}
+	guess, known := otherNames[lower], Names()
+	if !called {
+		known = append(slices.Clone(vars), known...)
+	}
+	for distance := 1; distance <= min(2, (len(name)+1)/3) && guess == ""; distance++ {
+		if i := slices.IndexFunc(known, func(k string) bool { return withinEdits(lower, strings.ToLower(k), distance) }); i >= 0 {
+			guess = known[i]
+		}
+	}
+	switch {
+	case guess != "":
+		return fmt.Errorf("unknown name %q; did you mean %s?", name, guess)
+	case called:
+		return fmt.Errorf("unknown function %q; the names are %s", name, strings.Join(known, " "))
+	case len(vars) > 0:
+		return fmt.Errorf("unknown name %q; the variables are: %s", name, strings.Join(vars, ", "))
+	}
+	return fmt.Errorf("unknown name %q; a variable needs a value, as in %s=1", name, name)
+}
+
+// withinEdits reports whether n insertions, deletions, replacements or swaps can turn a into b.
+func withinEdits(a, b string, n int) bool {
+	for a != "" && b != "" && a[0] == b[0] {
+		a, b = a[1:], b[1:]
+	}
+	if a == "" || b == "" || n == 0 {
+		return len(a)+len(b) <= n
+	}
+	swapped := len(a) > 1 && len(b) > 1 && a[0] == b[1] && a[1] == b[0]
+	return swapped && withinEdits(a[2:], b[2:], n-1) ||
+		withinEdits(a[1:], b[1:], n-1) || withinEdits(a[1:], b, n-1) || withinEdits(a, b[1:], n-1)
+}

@@ -1,0 +1,73 @@
+package expr
+
+import (
+	"errors"
+
+	"github.com/rkbsverify/rkbsverify/internal/interval"
+	"github.com/rkbsverify/rkbsverify/internal/value"
+)
+
+// witness tries to prove that e is undefined somewhere in the bindings, from a
+// few points of a box on which Interval failed with doubt. It returns nil if it cannot.
+func (s *search) witness(box []interval.Interval, doubt error) error {
+	placed, _ := errors.AsType[*placeError](doubt)
+	var seen value.Signs
+	for corner := range 3 + 2*len(box) {
+		point := s.point(box, corner)
+		if _, err := s.e.Value(point, s.prec); err != nil && !errors.Is(err, ErrUndecided) {
+			if doubt != nil && !errors.Is(err, errOverflow) || errors.Is(err, errOverflow) && s.constantPart(err) {
+				return err
+			}
+		}
+		if placed == nil || s.e.nodes[placed.node].fn.domain == nil {
+			continue
+		}
+		// The arguments are continuous on the box, since Interval got past them.
+		// So a quantity that takes both signs is zero in between.
+		n := s.e.nodes[placed.node]
+		values, err := s.e.values(point, placed.node, s.prec)
+		if err != nil {
+			continue
+		}
+		if c := n.fn.domain(around(pick(nil, values, n.args), s.prec), s.prec); len(c) == 1 && c[0].allowed == nonZero && n.fn.arity < maxArity {
+			if sign := c[0].of.Signs(); sign&value.Zero == 0 {
+				seen |= sign
+			}
+			if seen == nonZero {
+				return s.e.blame(placed.node, c[0].violation())
+			}
+		}
+	}
+	return nil
+}
+
+// constantPart reports whether err arose in a part of e that no interval reaches.
+func (s *search) constantPart(err error) bool {
+	placed, _ := errors.AsType[*placeError](err)
+	return !s.e.varying(s.over)[placed.node]
+}
+
+// point encloses a point of the bindings that is in or next to the box: the
+// centre for k = 0, the lowest and highest corners for 1 and 2, and after that
+// the centres of the faces.
+func (s *search) point(box []interval.Interval, k int) []value.Value {
+	point := make([]value.Value, len(box))
+	for v, x := range box {
+		p, _ := s.cut(x)
+		switch {
+		case (k == 1 || k == 3+2*v) && x.Lo.IsFinite():
+			p = x.Lo
+		case (k == 2 || k == 4+2*v) && x.Hi.IsFinite():
+			p = x.Hi
+		}
+		// The box was rounded outward, so move p inside the true ends.
+		if s.lo[v].IsFinite() {
+			p = value.Max(p, s.lo[v], s.prec)
+		}
+		if s.hi[v].IsFinite() {
+			p = value.Min(p, s.hi[v], s.prec)
+		}
+		point[v] = p
+	}
+	return point
+}
