@@ -54,7 +54,8 @@ func raise[T []value.Value | interval.Interval](ctx context.Context, g Goal, non
 			if o.result != nil {
 				best = *o.result
 			}
-			if !errors.Is(o.err, ErrUndecided) || prec >= g.MaxBits || ctx.Err() != nil {
+			// errShort comes from exact zeros, which more precision would not change.
+			if !errors.Is(o.err, ErrUndecided) || errors.Is(o.err, errShort) || prec >= g.MaxBits || ctx.Err() != nil {
 				return best, o.err
 			}
 		}
