@@ -1,0 +1,126 @@
+package load
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/rkbsverify/rkbsverify/internal/network"
+)
+
+// A Fact is one thing that was understood. Its topic is "model", "layers",
+// "activations", "loss", "step", "rows" or "note".
+type Fact struct {
+	Topic, Text string
+	Assumed     bool // neither a file nor a flag said so
+}
+
+// An origin records where the parts of a problem came from.
+type origin struct {
+	model, data, after string
+	targets            string // the target columns
+	allRows            int    // before --rows
+
+	orderAssumed, lastLinearAssumed, lossAssumed, stepAssumed, targetsAssumed bool
+
+	notes []Fact
+}
+
+func note(assumed bool, text string) Fact { return Fact{"note", text, assumed} }
+
+// Describe returns the facts of a problem that came from no file.
+func Describe(p *network.Problem) []Fact { return origin{}.facts(p) }
+
+func (o origin) facts(p *network.Problem) []Fact {
+	var facts []Fact
+	if o.model != "" {
+		facts = append(facts, Fact{Topic: "model", Text: o.model})
+	}
+	var activations []string
+	for _, l := range p.Layers {
+		activations = append(activations, l.Activation.Name())
+	}
+	return append(append(facts,
+		Fact{"layers", describeLayers(p), o.orderAssumed},
+		Fact{"activations", strings.Join(activations, ", "), o.lastLinearAssumed},
+		Fact{"loss", string(p.Loss), o.lossAssumed},
+		Fact{"step", o.describeStep(p.Step), o.stepAssumed},
+		Fact{"rows", o.describeRows(p.X.Rows), o.targetsAssumed},
+	), o.notes...)
+}
+
+func describeLayers(p *network.Problem) string {
+	text := strconv.Itoa(p.Layers[0].Inputs())
+	var names, alphas []string
+	named, allOne := false, true
+	for _, l := range p.Layers {
+		text += " → " + strconv.Itoa(l.Outputs())
+		names, alphas = append(names, l.Name), append(alphas, l.Alpha.String())
+		if l.Alpha.Sign() == 0 {
+			alphas[len(alphas)-1] += " (no bias)"
+		}
+		named = named || l.Name != ""
+		allOne = allOne && l.Alpha.Cmp(one) == 0
+	}
+	if named {
+		text += " (" + strings.Join(names, ", ") + ")"
+	}
+	if !allOne {
+		text += ", α = " + strings.Join(alphas, ", ")
+	}
+	return text
+}
+
+func (o origin) describeStep(step network.Step) string {
+	switch {
+	case step.Kind == network.SGDStep:
+		return fmt.Sprintf("sgd on the mean loss, learning rate %v", step.Rate)
+	case step.Kind == network.PaperStep:
+		return fmt.Sprintf("paper, on the summed loss, learning rate %v", step.Rate)
+	case o.after != "":
+		return "the difference to " + o.after
+	}
+	return "given as numbers"
+}
+
+func (o origin) describeRows(rows int) string {
+	text := strconv.Itoa(rows)
+	if o.allRows > rows {
+		text = fmt.Sprintf("the first %d of %d", rows, o.allRows)
+	}
+	if o.data != "" {
+		text += fmt.Sprintf(" from %s, with targets in %s", o.data, o.targets)
+	}
+	return text
+}
+
+// quote shows a user's text in a message, cut short if it is long.
+func quote(text string) string {
+	const shown = 80
+	if len(text) > shown {
+		text = strings.ToValidUTF8(text[:shown], "") + "…"
+	}
+	return strconv.Quote(text)
+}
+
+// list joins items, leaving out the middle of a long list.
+func list(items []string) string {
+	if len(items) > 12 {
+		return strings.Join(items[:6], ", ") + ", …, " + strings.Join(items[len(items)-3:], ", ")
+	}
+	return strings.Join(items, ", ")
+}
+
+func count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+func layerName(j int, l *network.Layer) string {
+	if l.Name != "" {
+		return "layer " + quote(l.Name)
+	}
+	return "layer " + strconv.Itoa(j)
+}

@@ -1,0 +1,191 @@
+package load
+
+import (
+	"errors"
+	"fmt"
+	"math/big"
+	"slices"
+	"strings"
+
+	"github.com/rkbsverify/rkbsverify/exact"
+	"github.com/rkbsverify/rkbsverify/internal/network"
+	"github.com/rkbsverify/rkbsverify/series"
+)
+
+func (m *model) setActivations(req Request) error {
+	names, depth := req.Activations, len(m.Layers)
+	switch stored := m.Layers[0].Activation != nil; {
+	case stored && len(names) > 0:
+		return fmt.Errorf("%s: the file names its own activations; leave out --activation, or edit the file", m.file)
+	case stored:
+		return nil
+	case len(names) == 0:
+		return fmt.Errorf("%s: the file stores no activations; name the hidden layers' one, as in --activation tanh, or one for each of its %s",
+			m.file, count(depth, "layer"))
+	case len(names) == 1 && depth > 1:
+		names = append(slices.Repeat(names, depth-1), "identity")
+		m.origin.lastLinearAssumed = true
+	case len(names) != depth:
+		return fmt.Errorf("--activation has %d names, but %s has %s; give one name for all hidden layers, or one per layer (identity for a linear one)",
+			len(names), m.file, count(depth, "layer"))
+	}
+	for j, name := range names {
+		a, err := series.Lookup(strings.TrimSpace(name))
+		if err != nil {
+			return fmt.Errorf("--activation: %w", err)
+		}
+		m.Layers[j].Activation = a
+	}
+	return nil
+}
+
+// setAlphas changes how a framework's bias c is split as α × b. The network
+// stays the same, so a layer keeps α = 0 if and only if it has no bias.
+func (m *model) setAlphas(req Request) error {
+	switch given := len(req.Alphas); {
+	case given == 0:
+		return nil
+	case m.Form == network.PaperForm:
+		return fmt.Errorf("%s: α is part of this network, so --alpha would change its outputs; edit \"alpha\" in the file", m.file)
+	case given != 1 && given != len(m.Layers):
+		return fmt.Errorf("--alpha has %d values, but %s has %s; give one for all, or one per layer", given, m.file, count(len(m.Layers), "layer"))
+	}
+	for j := range m.Layers {
+		alpha, err := flagNumber("--alpha", req.Alphas[j%len(req.Alphas)])
+		if err != nil {
+			return err
+		}
+		switch l := &m.Layers[j]; {
+		case l.Alpha.Sign() > 0 && alpha.Sign() > 0:
+			l.Alpha = alpha
+		case l.Alpha.Sign() > 0:
+			return fmt.Errorf("--alpha: %s of %s has a bias, so its α must be above 0", layerName(j, l), m.file)
+		case alpha.Sign() > 0 && len(req.Alphas) == len(m.Layers):
+			return fmt.Errorf("--alpha: %s of %s has no bias, so give 0 for it", layerName(j, l), m.file)
+		}
+	}
+	return nil
+}
+
+// flagNumber reads a flag's value, which must not be negative.
+func flagNumber(flag, text string) (exact.Number, error) {
+	n, err := exact.ParseNumber(strings.TrimSpace(text))
+	if err != nil {
+		return n, fmt.Errorf("%s: %w", flag, err)
+	}
+	if n.Sign() < 0 {
+		return n, fmt.Errorf("%s: %s is negative; give a value from 0 up", flag, quote(text))
+	}
+	return n, nil
+}
+
+// keyword returns text without the differences that people do not mean.
+func keyword(text string) string {
+	return strings.NewReplacer("_", "-", " ", "-").Replace(strings.ToLower(strings.TrimSpace(text)))
+}
+
+func parseLoss(text string) (network.Loss, error) {
+	loss := network.Loss(keyword(text))
+	if loss != network.MSE && loss != network.CrossEntropy && loss != network.BCE {
+		return "", fmt.Errorf("unknown loss %s; use mse, cross-entropy or bce", quote(text))
+	}
+	return loss, nil
+}
+
+func parseStepKind(text string) (network.StepKind, error) {
+	kind := network.StepKind(keyword(text))
+	if kind != network.SGDStep && kind != network.PaperStep {
+		return "", fmt.Errorf("unknown step %s; use sgd or paper", quote(text))
+	}
+	return kind, nil
+}
+
+// defaultStep is taken when neither a file nor a flag gives one.
+var defaultStep = network.Step{Kind: network.SGDStep, Rate: exact.MustNumber("0.01")}
+
+func (m *model) setStep(req Request) (err error) {
+	flagged := req.Step != "" || req.Rate != ""
+	if req.After != "" {
+		if flagged {
+			return errors.New("--after gives the whole step; leave out --lr and --step, or leave out --after")
+		}
+		return m.setStepTo(req.After, req.Layers)
+	}
+	if m.Step.Kind == "" || m.Step.Kind == network.GivenStep && flagged {
+		m.Step = defaultStep
+		m.origin.stepAssumed = req.Step == "" || req.Rate == ""
+	}
+	if req.Step != "" {
+		if m.Step.Kind, err = parseStepKind(req.Step); err != nil {
+			return fmt.Errorf("--step: %w", err)
+		}
+	}
+	if req.Rate != "" {
+		m.Step.Rate, err = flagNumber("--lr", req.Rate)
+	}
+	return err
+}
+
+// setStepTo makes the step the exact difference between a later checkpoint and m.
+func (m *model) setStepTo(path string, layers []string) error {
+	const remedy = "--after needs a later checkpoint of the same network"
+	f, err := readFile(path)
+	if err != nil {
+		return err
+	}
+	after, err := readModel(f, layers)
+	switch {
+	case err != nil:
+		return err
+	case after.Form != m.Form:
+		return fmt.Errorf("%s: one of this file and %s is in the paper's form and one in a framework's; %s", path, m.file, remedy)
+	case len(after.Layers) != len(m.Layers):
+		return fmt.Errorf("%s: it has %s, but %s has %d; %s", path, count(len(after.Layers), "layer"), m.file, len(m.Layers), remedy)
+	}
+	m.Step = network.Step{Kind: network.GivenStep}
+	m.origin.after = path
+	for j := range m.Layers {
+		change, err := layerChange(&m.Layers[j], &after.Layers[j], m.Form)
+		if err != nil {
+			return fmt.Errorf("%s: %s differs from that of %s: %w; %s", path, layerName(j, &after.Layers[j]), m.file, err, remedy)
+		}
+		m.Step.Layers = append(m.Step.Layers, change)
+	}
+	return nil
+}
+
+func layerChange(from, to *network.Layer, form network.Form) (change network.Params, err error) {
+	switch {
+	case from.Inputs() != to.Inputs() || from.Outputs() != to.Outputs():
+		return change, fmt.Errorf("it is %d → %d, not %d → %d", to.Inputs(), to.Outputs(), from.Inputs(), from.Outputs())
+	case from.Alpha.Sign() != to.Alpha.Sign():
+		return change, errors.New("only one of them has a bias")
+	case form == network.PaperForm && from.Alpha.Cmp(to.Alpha) != 0:
+		return change, fmt.Errorf("its α is %v, not %v", to.Alpha, from.Alpha)
+	case to.Activation != nil && to.Activation.Name() != from.Activation.Name():
+		return change, fmt.Errorf("its activation is %s, not %s", to.Activation.Name(), from.Activation.Name())
+	}
+	change.Weights = network.Table{Rows: from.Inputs(), Cols: from.Outputs()}
+	if change.Weights.Data, err = differences(from.Weights.Data, to.Weights.Data); err != nil {
+		return change, err
+	}
+	change.Bias, err = differences(from.Bias, to.Bias)
+	return change, err
+}
+
+func differences(from, to []exact.Number) ([]exact.Number, error) {
+	change := make([]exact.Number, len(from))
+	var d big.Rat
+	for i := range change {
+		if from[i].Cmp(to[i]) == 0 {
+			continue
+		}
+		a, aOK := from[i].Rat()
+		b, bOK := to[i].Rat()
+		if !aOK || !bOK {
+			return nil, errors.New("a number's exponent is beyond ±2^20, too far to subtract exactly")
+		}
+		change[i] = exact.RatNumber(d.Sub(b, a))
+	}
+	return change, nil
+}

@@ -1,0 +1,75 @@
+// Package load turns users' files and flags into a network.Problem.
+//
+// Every number is read exactly. Where a file allows two readings, loading stops
+// with a message that names the place, the cause and the remedy.
+package load
+
+import (
+	_ "embed"
+	"fmt"
+
+	"github.com/rkbsverify/rkbsverify/internal/network"
+)
+
+// A Request holds the arguments and flags of a check as typed. A field that is
+// empty was not given.
+type Request struct {
+	Model, Data, After                   string
+	Activations, Targets, Alphas, Layers []string
+	Loss, Step, Rate                     string
+	Rows                                 int
+}
+
+// A model is what a model file says. Of its problem, the form and the layers'
+// numbers are always set. Activations, data, loss and step are set if the file
+// stores them.
+type model struct {
+	network.Problem
+	file   string
+	format string
+	origin origin
+}
+
+// Fisher's Iris data, and a network trained on it; see iris/README.md.
+var (
+	//go:embed iris/model.safetensors
+	irisModel []byte
+	//go:embed iris/data.csv
+	irisData []byte
+)
+
+// Problem reads the files of req and applies its flags. The facts say what was
+// understood, and which of that was assumed. Without a model it uses the
+// built-in iris network.
+func Problem(req Request) (*network.Problem, []Fact, error) {
+	if req.Rows < 0 {
+		return nil, nil, fmt.Errorf("--rows %d: give a number of rows from 1", req.Rows)
+	}
+	var err error
+	modelFile := file{"built-in iris network", irisModel}
+	if req.Model != "" {
+		modelFile, err = readFile(req.Model)
+	} else if len(req.Activations) == 0 {
+		req.Activations = []string{"tanh"}
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	m, err := readModel(modelFile, req.Layers)
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, apply := range []func(Request) error{m.setActivations, m.setAlphas, m.setStep, m.setData} {
+		if err := apply(req); err != nil {
+			return nil, nil, err
+		}
+	}
+	if err := m.Validate(); err != nil {
+		return nil, nil, fmt.Errorf("%s: %w", m.file, err)
+	}
+	m.origin.model = fmt.Sprintf("%s (%s)", m.file, m.format)
+	return &m.Problem, m.origin.facts(&m.Problem), nil
+}
+
+func (m *model) inputs() int  { return m.Layers[0].Inputs() }
+func (m *model) outputs() int { return m.Layers[len(m.Layers)-1].Outputs() }

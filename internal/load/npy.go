@@ -1,0 +1,123 @@
+package load
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"regexp"
+
+	"codeberg.org/sbinet/npyio/npy"
+	"github.com/rkbsverify/rkbsverify/exact"
+)
+
+func isNpy(data []byte) bool { return bytes.HasPrefix(data, npy.Magic[:]) }
+
+var (
+	errNpyHeader = errors.New("the header is damaged or not that of a plain array; write it again with numpy.save")
+	npyType      = regexp.MustCompile(`^'?([<>|])(f[248]|[iu][1248]|b1)'?$`)
+)
+
+// npyHeader returns the header and the bytes after it. It checks the header's
+// length first, since npyio would allocate whatever the file claims.
+func npyHeader(data []byte) (header npy.Header, body []byte, err error) {
+	if !isNpy(data) || len(data) < 12 {
+		return header, nil, errNpyHeader
+	}
+	end := 10 + int64(binary.LittleEndian.Uint16(data[8:]))
+	if data[6] > 1 {
+		end = 12 + int64(binary.LittleEndian.Uint32(data[8:]))
+	}
+	if end > int64(min(len(data), maxHeader)) {
+		return header, nil, errNpyHeader
+	}
+	defer func() {
+		if recover() != nil { // npyio indexes a damaged header out of range
+			err = errNpyHeader
+		}
+	}()
+	r, err := npy.NewReader(bytes.NewReader(data[:end]))
+	if err != nil {
+		return header, nil, errNpyHeader
+	}
+	return r.Header, data[end:], nil
+}
+
+// readNpy returns the array in a .npy file.
+func readNpy(data []byte) (*tensor, error) {
+	header, body, err := npyHeader(data)
+	if err != nil {
+		return nil, err
+	}
+	match := npyType.FindStringSubmatch(header.Descr.Type)
+	if match == nil {
+		return nil, fmt.Errorf("the array has type %s; convert it with astype(float) first", quote(header.Descr.Type))
+	}
+	t := &tensor{
+		typeName: match[2], kind: elementKind(match[2][0]), size: int(match[2][1] - '0'),
+		order: binary.LittleEndian, shape: header.Descr.Shape, fortran: header.Descr.Fortran, data: body,
+	}
+	if match[1] == ">" {
+		t.order = binary.BigEndian
+	}
+	if match[2] == "b1" {
+		t.kind = unsignedKind
+	}
+	size := int64(t.size)
+	for _, n := range t.shape {
+		if n < 0 {
+			return nil, errNpyHeader
+		}
+		// Both factors are capped above any file's size, so nothing overflows.
+		size = min(size*min(int64(n), maxFileSize+1), maxFileSize+1)
+	}
+	if size != int64(len(body)) {
+		return nil, fmt.Errorf("shape %v of type %s does not match the %d bytes that follow the header; write it again with one call of numpy.save",
+			t.shape, t.typeName, len(body))
+	}
+	return t, nil
+}
+
+// An arraySheet is a matrix read as rows of data.
+type arraySheet struct {
+	file  string
+	array *tensor
+	row   int
+}
+
+func openNpy(f file) (sheet, error) {
+	t, err := readNpy(f.data)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", f.name, err)
+	}
+	if len(t.shape) != 2 || len(t.data) == 0 || t.shape[1] > maxColumns {
+		return nil, fmt.Errorf("%s: the array has shape %v; data needs rows × columns (at most %d), inputs first, as from numpy.column_stack([x, y])",
+			f.name, t.shape, maxColumns)
+	}
+	return &arraySheet{file: f.name, array: t, row: -1}, nil
+}
+
+func (s *arraySheet) layout() layout {
+	return layout{file: s.file, width: s.array.shape[1], rowsAtMost: s.array.shape[0]}
+}
+
+func (s *arraySheet) next() (bool, error) {
+	s.row++
+	return s.row < s.array.shape[0], nil
+}
+
+func (s *arraySheet) number(col int) (exact.Number, error) {
+	n, err := s.array.at(s.row, col)
+	if err != nil {
+		return n, fmt.Errorf("%s: %w; fill it in or remove the row", s.place(col), err)
+	}
+	return n, nil
+}
+
+func (s *arraySheet) word(int) string { return "" }
+
+func (s *arraySheet) place(col int) string {
+	return fmt.Sprintf("%s: index [%d, %d]", s.file, s.row, col)
+}
+
+func (s *arraySheet) finish() ([]Fact, error) { return nil, nil }

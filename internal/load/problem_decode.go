@@ -1,0 +1,282 @@
+package load
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/rkbsverify/rkbsverify/exact"
+	"github.com/rkbsverify/rkbsverify/internal/network"
+	"github.com/rkbsverify/rkbsverify/series"
+)
+
+const problemFormat = "rkbsverify/problem/1"
+
+// DecodeProblem reads a problem file. The name is for messages.
+func DecodeProblem(name string, data []byte) (*network.Problem, error) {
+	m, err := readProblemFile(file{name, data}, nil)
+	if err != nil {
+		return nil, err
+	}
+	if m.Step.Kind == "" {
+		m.Step = defaultStep
+	}
+	if err := m.Validate(); err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	return &m.Problem, nil
+}
+
+func readProblemFile(f file, layers []string) (*model, error) {
+	if len(layers) > 0 {
+		return nil, fmt.Errorf("%s: a problem file lists its layers in order; leave out --layers", f.name)
+	}
+	root, err := parseJSON(f)
+	if err != nil {
+		return nil, err
+	}
+	checkFormat(root)
+	top := root.object("format", "form", "layers", "data", "loss", "step", "scaling")
+	top["format"].is(`"`, quote(problemFormat))
+	d := &problemDecoder{}
+	d.decodeForm(top["form"])
+	d.decodeLayers(top["layers"])
+	if root.doc.err != nil { // all the rest is measured against the layers
+		return nil, root.doc.err
+	}
+	d.decodeData(top["data"], top["loss"])
+	if top["step"].present() {
+		d.decodeStep(top["step"])
+	}
+	if top["scaling"].present() {
+		d.decodeScaling(top["scaling"])
+	}
+	return &d.model, root.doc.err
+}
+
+// checkFormat runs first, so that a report or a newer file is called that, and
+// not a problem with unknown keys.
+func checkFormat(root jsonValue) {
+	if !root.is("{", "a problem file, which is an object in { }") {
+		return
+	}
+	next := false
+	for v := range root.children() {
+		if next {
+			v.path, v.index = "format", -1
+			if keyword(v.string()) != problemFormat {
+				v.fail(fmt.Errorf("%s is not a problem format that this version reads; give a file of format %q", quote(v.string()), problemFormat))
+			}
+			return
+		}
+		next = v.index%2 == 0 && keyword(v.string()) == "format"
+	}
+}
+
+type problemDecoder struct {
+	model
+	numbers int // read so far
+}
+
+// A numberCheck refuses a number. It may be nil.
+type numberCheck func(exact.Number) error
+
+func positive(n exact.Number) error {
+	if n.Sign() <= 0 {
+		return fmt.Errorf("%s is not positive; a scaling holds squares above 0", quote(n.String()))
+	}
+	return nil
+}
+
+func nonNegative(n exact.Number) error {
+	if n.Sign() < 0 {
+		return fmt.Errorf("%s is negative; give a value from 0 up", quote(n.String()))
+	}
+	return nil
+}
+
+func (d *problemDecoder) number(v jsonValue, check numberCheck) exact.Number {
+	n := v.number()
+	if check != nil {
+		v.fail(check(n))
+	}
+	if d.numbers++; d.numbers > maxNumbers {
+		v.fail(fmt.Errorf("more than the limit of %d numbers; use a smaller problem", maxNumbers))
+	}
+	return n
+}
+
+// An extent is the length that a list must have, or 0 for any but none, and
+// what there is one entry for.
+type extent struct {
+	length int
+	per    string
+}
+
+func (e extent) check(v jsonValue, length int, noun string) {
+	if length == 0 && e.length == 0 {
+		v.fail(fmt.Errorf("the list is empty; give one %s per %s", noun, e.per))
+	} else if length != e.length && e.length != 0 {
+		v.fail(fmt.Errorf("it has %s; give %d, one per %s", count(length, noun), e.length, e.per))
+	}
+}
+
+// vector appends a list of numbers to into. A bare number stands for a list of
+// one, where one is needed.
+func (d *problemDecoder) vector(into []exact.Number, v jsonValue, e extent, check numberCheck) []exact.Number {
+	if e.length == 1 && v.present() && !v.isList() {
+		return append(into, d.number(v, check))
+	}
+	start := len(into)
+	if v.is("[", "a list of numbers") {
+		for item := range v.children() {
+			into = append(into, d.number(item, check))
+		}
+	}
+	e.check(v, len(into)-start, "number")
+	return into
+}
+
+func (d *problemDecoder) table(v jsonValue, rows, cols extent, check numberCheck) network.Table {
+	var t network.Table
+	if v.is("[", "a list of rows") {
+		for row := range v.children() {
+			t.Data = d.vector(t.Data, row, cols, check)
+			if t.Rows++; t.Rows == 1 {
+				t.Cols, cols.length = len(t.Data), len(t.Data)
+			}
+		}
+	}
+	rows.check(v, t.Rows, "row")
+	return t
+}
+
+func (d *problemDecoder) decodeForm(v jsonValue) {
+	if !v.present() {
+		return
+	}
+	switch keyword(v.string()) {
+	case "paper":
+	case "plain":
+		d.Form = network.PlainForm
+	default:
+		v.fail(fmt.Errorf("unknown form %s; use paper or plain", quote(v.string())))
+	}
+}
+
+func (d *problemDecoder) decodeLayers(v jsonValue) {
+	items := v.list("layers", maxLayers)
+	extent{per: "layer"}.check(v, len(items), "object")
+	inputs := extent{per: "input"}
+	for _, item := range items {
+		keys := item.object("name", "activation", "alpha", "weights", "bias")
+		var l network.Layer
+		if keys["name"].present() {
+			l.Name = keys["name"].string()
+		}
+		var err error
+		l.Activation, err = series.Lookup(strings.TrimSpace(keys["activation"].string()))
+		keys["activation"].fail(err)
+		// In the paper's form α scales the bias, so it has no default there.
+		if keys["alpha"].present() || keys["bias"].present() && d.Form == network.PaperForm {
+			l.Alpha = d.number(keys["alpha"], nonNegative)
+		} else if keys["bias"].present() {
+			l.Alpha = one
+		}
+		l.Params = d.params(keys, inputs, 0, l.Alpha)
+		d.Layers = append(d.Layers, l)
+		inputs = extent{l.Outputs(), "output of the layer before, so that the shapes chain"}
+	}
+}
+
+// params reads the weights and bias of a layer, or of a change to it.
+func (d *problemDecoder) params(keys map[string]jsonValue, inputs extent, outputs int, alpha exact.Number) network.Params {
+	p := network.Params{Weights: d.table(keys["weights"], inputs, extent{outputs, "neuron"}, nil)}
+	if !keys["bias"].present() {
+		p.Bias = make([]exact.Number, p.Weights.Cols)
+		return p
+	}
+	p.Bias = d.vector(nil, keys["bias"], extent{p.Weights.Cols, "neuron"}, func(n exact.Number) error {
+		if d.Form == network.PlainForm && alpha.Sign() == 0 && n.Sign() != 0 {
+			return errors.New("a plain layer with alpha 0 has no bias; write 0 here, or raise alpha")
+		}
+		return nil
+	})
+	return p
+}
+
+func (d *problemDecoder) decodeData(data, loss jsonValue) {
+	keys := data.object("x", "y")
+	d.X = d.table(keys["x"], extent{per: "example"}, extent{d.inputs(), "input"}, nil)
+	if loss.present() {
+		var err error
+		d.Loss, err = parseLoss(loss.string())
+		loss.fail(err)
+	} else {
+		d.Loss, d.origin.lossAssumed = defaultLoss(firstRowWidth(keys["y"]), d.outputs()), true
+	}
+	targets, check := extent{d.outputs(), "output"}, numberCheck(nil)
+	if d.Loss == network.CrossEntropy {
+		targets = extent{1, "row: its label"}
+		check = func(y exact.Number) error { return checkTarget(y, d.Loss, d.outputs()) }
+	}
+	d.Y = d.table(keys["y"], extent{d.X.Rows, "row of x"}, targets, check)
+}
+
+func firstRowWidth(table jsonValue) int {
+	if table.isList() {
+		for row := range table.children() {
+			if row.isList() {
+				return len(row.list("numbers", maxColumns))
+			}
+			break
+		}
+	}
+	return 1
+}
+
+// perLayer returns the entries of a list with one for each layer.
+func (d *problemDecoder) perLayer(v jsonValue) []jsonValue {
+	items := v.list("layers", maxLayers)
+	if (extent{len(d.Layers), "layer"}).check(v, len(items), "object"); v.doc.err != nil {
+		return nil
+	}
+	return items
+}
+
+func (d *problemDecoder) decodeStep(v jsonValue) {
+	keys := v.object("lr", "kind", "layers")
+	if keys["lr"].present() == keys["layers"].present() || keys["layers"].present() && keys["kind"].present() {
+		v.fail(errors.New(`give either "lr", with "kind" if you like, or "layers"`))
+	}
+	if keys["lr"].present() {
+		d.Step = network.Step{Kind: network.PaperStep, Rate: d.number(keys["lr"], nonNegative)}
+		if keys["kind"].present() {
+			var err error
+			d.Step.Kind, err = parseStepKind(keys["kind"].string())
+			keys["kind"].fail(err)
+		}
+		return
+	}
+	d.Step.Kind = network.GivenStep
+	for j, item := range d.perLayer(keys["layers"]) {
+		l := &d.Layers[j]
+		d.Step.Layers = append(d.Step.Layers, d.params(item.object("weights", "bias"), extent{l.Inputs(), "input"}, l.Outputs(), l.Alpha))
+	}
+}
+
+func (d *problemDecoder) decodeScaling(v jsonValue) {
+	for j, item := range d.perLayer(v) {
+		inputs, neurons := extent{d.Layers[j].Inputs(), "input"}, extent{d.Layers[j].Outputs(), "neuron"}
+		var s network.LayerScaling
+		if j == 0 {
+			s.Mu2 = d.vector(nil, item.object("mu2")["mu2"], neurons, positive)
+		} else {
+			keys := item.object("mu2", "omega2", "shadow2")
+			s.Mu2 = d.vector(nil, keys["mu2"], neurons, positive)
+			s.Omega2 = d.vector(nil, keys["omega2"], inputs, positive)
+			s.Shadow2 = d.table(keys["shadow2"], inputs, neurons, positive)
+		}
+		d.Scaling = append(d.Scaling, s)
+	}
+}

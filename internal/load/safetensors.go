@@ -1,0 +1,49 @@
+package load
+
+import (
+	"encoding/binary"
+	"fmt"
+
+	"github.com/nlpodyssey/safetensors"
+)
+
+// isSafetensors looks for a small 64-bit length and then a JSON object.
+func isSafetensors(data []byte) bool {
+	return len(data) > 8 && data[8] == '{' && binary.LittleEndian.Uint64(data) < 1<<32
+}
+
+var safetensorsKinds = map[safetensors.DType]elementKind{
+	safetensors.F64: floatKind, safetensors.F32: floatKind, safetensors.F16: floatKind, safetensors.BF16: bfloatKind,
+}
+
+func readSafetensors(f file, layers []string) (*model, error) {
+	const remedy = "copy it again, or " + saveAsSafetensors
+	if !isSafetensors(f.data) {
+		return nil, fmt.Errorf("%s: it does not start as a safetensors file does; %s", f.name, remedy)
+	}
+	if n := binary.LittleEndian.Uint64(f.data); n > maxHeader {
+		return nil, fmt.Errorf("%s: the header claims %d bytes, and the limit is %d; %s", f.name, n, maxHeader, remedy)
+	}
+	// Deserialize checks every shape and offset against the file's length.
+	stored, err := safetensors.Deserialize(f.data)
+	if err != nil {
+		return nil, fmt.Errorf("%s: damaged, cut short or of an unknown number type (%.200v); %s", f.name, err, remedy)
+	}
+	var tensors []*tensor
+	for _, named := range stored.Tensors() {
+		view := named.TensorView
+		t := &tensor{
+			name: named.Name, typeName: view.DType().String(), kind: safetensorsKinds[view.DType()],
+			size: int(view.DType().Size()), order: binary.LittleEndian, data: view.Data(),
+		}
+		for _, n := range view.Shape() {
+			t.shape = append(t.shape, int(n))
+		}
+		tensors = append(tensors, t)
+	}
+	m, err := modelFromTensors(tensors, layers)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", f.name, err)
+	}
+	return m, nil
+}
