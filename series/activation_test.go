@@ -362,3 +362,15 @@ func BenchmarkSigma(b *testing.B) {
 		}
 	}
 }
+
+func BenchmarkTail(b *testing.B) {
+	c := calc.Prec(160)
+	z, d := c.Frac(7, 11), c.Frac(1, 10007)
+	for _, a := range smooth() {
+		b.Run(a.name, func(b *testing.B) {
+			for b.Loop() {
+				a.Tail(z, d, 1)
+			}
+		})
+	}
+}

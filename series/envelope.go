@@ -110,8 +110,9 @@ func (a *Activation) tailEnvelope(z, x *exact.Ball, n int) envelope {
 }
 
 // Tail returns an exact point that is at least Σ_{l>order} |g_l(z)| |d|^l, for
-// order ≥ 0. It is not finite unless d is proved to lie inside the radius.
-// Well inside, it shrinks with the slope of a saturated activation.
+// order ≥ 0. It is not finite unless d is inside the radius by a margin of
+// about 2^−50 of it. Well inside, it shrinks with the slope of a saturated
+// activation.
 func (a *Activation) Tail(z, d *exact.Ball, order int) exact.Ball {
 	if order < 0 {
 		panic("series: negative order")
@@ -147,17 +148,15 @@ func upper(x *exact.Ball) *exact.Ball {
 	if !x.IsFinite() {
 		return unbounded()
 	}
-	u := new(exact.Ball)
-	return u.Upper(u.Abs(x), roughBits)
+	return new(exact.Ball).AbsUpper(x)
 }
 
 // lower returns an exact point in [0, |x|].
 func lower(x *exact.Ball) *exact.Ball {
-	l := new(exact.Ball)
-	if x.Sign() == 0 {
-		return l
+	if !x.IsFinite() {
+		return calc.Int(0)
 	}
-	return l.Lower(l.Abs(x), roughBits)
+	return new(exact.Ball).AbsLower(x)
 }
 
 func absEnds(z *exact.Ball) (lo, hi *exact.Ball) { return lower(z), upper(z) }
