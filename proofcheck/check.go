@@ -1,0 +1,210 @@
+package proofcheck
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"sync"
+
+	"github.com/rkbsverify/rkbsverify/exact"
+)
+
+const (
+	// DefaultDigits is the number of digits when none is given.
+	DefaultDigits = 30
+	// MaxDigits is the most digits that can be asked for.
+	MaxDigits = 100_000
+
+	// spareBits is how far the precision may rise above what the digits need,
+	// unless Options.MaxBits says otherwise.
+	spareBits = 32_768
+	// guardBits is what the first pass adds to the bits that the digits need.
+	// It covers the cancellation in an ordinary step, which changes an output
+	// by 10^−4 to 10^−10 of its size.
+	guardBits = 60
+)
+
+// Options adjusts a check. The zero value gives the defaults.
+type Options struct {
+	Digits  int      // significant digits; the default is DefaultDigits
+	MaxBits uint     // the precision limit; the default is 32,768 more than the digits need
+	Jobs    int      // threads, which never change a result; the default is all cores
+	Claims  []*Claim // the default is Select()
+
+	// CrossCheck adds the result "cross-check": f and f_Δ are recomputed with
+	// independent floating-point arithmetic, and must agree.
+	CrossCheck bool
+
+	// Progress, if set, is told how far the work is. Calls never overlap, and
+	// none comes after Check returns.
+	Progress func(Progress)
+
+	tamper func(at Place, relation string, left, right *exact.Ball) *exact.Ball
+}
+
+// Progress describes the work in hand: Done of Total rows in one sweep over the
+// data. Total is 0 when a pass has just begun.
+type Progress struct {
+	Claim       string
+	Bits        uint
+	Done, Total int
+}
+
+// Check checks claims on a problem, which may be nil if none of them needs one.
+//
+// An error means that the options are wrong. When ctx ends, Check returns at
+// once, and the claims that are left are undecided.
+func Check(ctx context.Context, problem *Problem, opts Options) (*Report, error) {
+	opts.Digits = cmp.Or(opts.Digits, DefaultDigits)
+	switch {
+	case opts.Digits < 1 || opts.Digits > MaxDigits:
+		return nil, fmt.Errorf("digits must be from 1 to %d, not %d", MaxDigits, opts.Digits)
+	case opts.MaxBits == 1:
+		return nil, errors.New("the precision limit must be at least 2 bits")
+	case opts.Jobs < 0:
+		return nil, fmt.Errorf("jobs must not be negative, and is %d", opts.Jobs)
+	}
+	opts.MaxBits = cmp.Or(opts.MaxBits, exact.DigitsToBits(opts.Digits)+spareBits)
+	opts.Jobs = cmp.Or(opts.Jobs, runtime.GOMAXPROCS(0))
+	claims := opts.Claims
+	if len(claims) == 0 {
+		claims, _ = Select()
+	}
+	for _, c := range claims {
+		if c == nil || c.Run == nil {
+			return nil, errors.New("a claim has no Run function")
+		}
+		if c.NeedsProblem && (problem == nil || problem.net == nil) {
+			return nil, fmt.Errorf("the claim %s needs a problem, from NewProblem or Load", c.ID)
+		}
+	}
+	d := &driver{ctx: ctx, problem: problem, opts: opts, first: min(exact.DigitsToBits(opts.Digits)+guardBits, opts.MaxBits)}
+	defer d.silence()
+	report := &Report{Digits: opts.Digits}
+	if problem != nil {
+		report.Facts = problem.Facts()
+	}
+	for _, c := range claims {
+		report.Results = append(report.Results, d.decide(c))
+	}
+	return report, nil
+}
+
+// A driver raises the precision of each claim in turn.
+type driver struct {
+	ctx     context.Context
+	problem *Problem
+	opts    Options
+	first   uint // the precision of every claim's first pass
+
+	// The claims share the problem at the first precision and at the latest.
+	firstWork, latestWork *workspace
+
+	mu     sync.Mutex // guards status and opts.Progress
+	status Progress
+}
+
+func (d *driver) decide(c *Claim) Result {
+	known := Result{ID: c.ID, Verdict: Undecided}
+	for prec := d.first; ; {
+		p, err := d.attempt(c, prec)
+		if err != nil {
+			return stopped(known, d.reason(err))
+		}
+		var final bool
+		if known, final = p.result(c.ID); final {
+			return known
+		}
+		if prec == d.opts.MaxBits {
+			return stopped(known, fmt.Sprintf("the precision limit of %d bits was reached; raise --max-bits", prec))
+		}
+		// Add the bits that are lacking and a little more, so that one more pass
+		// is enough. Growing by a quarter at least bounds the number of passes.
+		if p.missing >= unknownBits {
+			prec *= 2
+		} else {
+			prec += max(uint(p.missing)+24, prec/4)
+		}
+		prec = min(prec, d.opts.MaxBits)
+	}
+}
+
+func (d *driver) reason(err error) string {
+	switch {
+	case errors.Is(err, context.DeadlineExceeded):
+		return "the time limit was reached; raise --timeout"
+	case errors.Is(err, context.Canceled):
+		return "the check was interrupted"
+	}
+	return err.Error()
+}
+
+// stopped returns what is known when a limit ends the work. A verdict that is
+// proved stands, though its values may lack digits.
+func stopped(known Result, reason string) Result {
+	if known.Detail != "" {
+		reason += " (" + known.Detail + ")"
+	}
+	if known.Verdict == Undecided {
+		known.Detail = reason
+	}
+	return known
+}
+
+// attempt runs one pass. A single operation at a high precision can take long
+// and cannot be interrupted, so the pass runs on its own goroutine. If the
+// context ends, it is left to stop at its next look at the context.
+func (d *driver) attempt(c *Claim, prec uint) (*Pass, error) {
+	if err := d.ctx.Err(); err != nil {
+		return nil, err
+	}
+	p := &Pass{
+		ctx: d.ctx, prec: prec, digits: d.opts.Digits, jobs: d.opts.Jobs, tamper: d.opts.tamper,
+		patient: prec >= 4*(exact.DigitsToBits(d.opts.Digits)+guardBits),
+	}
+	p.tolerance.PowInt(exact.NewInt(10), -int64(p.digits), 64)
+	if c.NeedsProblem {
+		p.work = d.workspace(prec)
+	}
+	d.tell(func(s *Progress) { *s = Progress{Claim: c.ID, Bits: prec} })
+	done := make(chan error, 1)
+	go func() { done <- c.Run(p) }()
+	select {
+	case err := <-done:
+		if err != nil && p.failed != nil {
+			err = nil // a refutation needs no more
+		}
+		return p, err
+	case <-d.ctx.Done():
+		return nil, d.ctx.Err()
+	}
+}
+
+func (d *driver) workspace(prec uint) *workspace {
+	slot := &d.latestWork
+	if prec == d.first {
+		slot = &d.firstWork
+	}
+	if *slot == nil || (*slot).prec != prec {
+		*slot = newWorkspace(d.ctx, d.problem.net, prec, d.opts.Jobs, func(done, total int) {
+			d.tell(func(s *Progress) { s.Done, s.Total = done, total })
+		})
+	}
+	return *slot
+}
+
+func (d *driver) tell(update func(*Progress)) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if update(&d.status); d.opts.Progress != nil {
+		d.opts.Progress(d.status)
+	}
+}
+
+func (d *driver) silence() {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.opts.Progress = nil
+}

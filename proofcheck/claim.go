@@ -1,0 +1,48 @@
+// Package proofcheck proves or refutes numerical claims about a neural network
+// and one training step, to any number of digits.
+//
+// Build a [Problem] with [NewProblem] or [Load], and pass it to [Check]. Each
+// [Claim] computes two sides by separate routes, in ball arithmetic. Check
+// raises the precision until it has a [Verdict] and the digits asked for, or
+// reaches a limit.
+//
+// Rows, layers and neurons are counted from 0.
+package proofcheck
+
+// A Verdict is the outcome of checking a claim.
+type Verdict string
+
+const (
+	// Holds means proved. For an equation, the difference of its sides is
+	// enclosed within 10^−digits of their size.
+	Holds Verdict = "holds"
+	// Fails means disproved.
+	Fails Verdict = "fails"
+	// NotApplicable means that one of the claim's hypotheses is proved false.
+	NotApplicable Verdict = "not-applicable"
+	// Undecided means that a limit on precision, work or time came first.
+	Undecided Verdict = "undecided"
+)
+
+// A Claim is a statement and the way to check it.
+type Claim struct {
+	ID         string // such as "identity.linear"
+	Statement  string // one line
+	Source     string // its place in the papers
+	Hypotheses []Hypothesis
+	Values     []string // the names of the numbers that it reports
+
+	// NeedsProblem is false for a claim that is about no particular network.
+	NeedsProblem bool
+
+	// Run computes at the pass's precision and states its comparisons to the
+	// pass. It is called again, with more precision, until they are decided.
+	// An error makes the claim undecided, with the error as the reason.
+	Run func(*Pass) error
+}
+
+// A Hypothesis is a condition without which a claim says nothing.
+type Hypothesis struct {
+	Name      string
+	Statement string
+}

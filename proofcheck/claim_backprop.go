@@ -1,0 +1,123 @@
+package proofcheck
+
+import (
+	"math/rand/v2"
+	"sync"
+
+	"github.com/rkbsverify/rkbsverify/exact"
+	"github.com/rkbsverify/rkbsverify/internal/calc"
+	"github.com/rkbsverify/rkbsverify/internal/network"
+)
+
+var backpropClaim = &Claim{
+	ID:           "backprop",
+	Statement:    "The closed form of back-propagation equals the derivative taken in forward mode",
+	Source:       "paper A, eq. 5",
+	Values:       []string{"risk"},
+	NeedsProblem: true,
+	Run:          checkBackprop,
+}
+
+// entrywiseBudget is the most neuron visits spent on checking every entry of
+// the gradient on its own. That takes a forward pass per neuron.
+const entrywiseBudget = 2_000_000
+
+func checkBackprop(p *Pass) error {
+	r, c := p.work.run(), p.calc()
+	gradient, err := r.Gradient()
+	if err != nil {
+		return err
+	}
+	p.reportNumber("risk", r.Risk(&gradient.Loss))
+	directions, entrywise := probeDirections(r.Problem)
+	forward, err := probeAll(r, r.Before.NewProbe, directions)
+	if err != nil {
+		return err
+	}
+	var sizeErr error
+	sizes := sync.OnceValue(func() []*network.Affine {
+		var s []*network.Affine
+		s, sizeErr = probeAll(r, p.work.abs().NewMagnitudeProbe, directions)
+		return s
+	})
+	weight, bias := "the derivative in layer %d, weight from input %d to neuron %d", "the derivative in layer %d, bias of neuron %d"
+	if !entrywise {
+		weight, bias = "the derivative in layer %d, weights from input %d, direction %d", "the derivative in layer %d, biases, direction %d"
+	}
+	entries := 0
+	for j, g := range gradient.Layers {
+		along := network.NewAffine(directions[j].Transpose(), nil, p.prec).Linear(g.A)
+		terms := func(pick func(*network.Affine) *exact.Ball) func() *exact.Ball {
+			return func() *exact.Ball {
+				if s := sizes(); sizeErr == nil {
+					return pick(s[j])
+				}
+				return new(exact.Ball)
+			}
+		}
+		for v := range along.Cols {
+			for k := range along.Rows {
+				entry := func(f *network.Affine) *exact.Ball { return f.A.At(k, v) }
+				p.EqualSum(At(weight, j, k, v), along.At(k, v), entry(forward[j]), terms(entry))
+			}
+			entry := func(f *network.Affine) *exact.Ball { return &f.C[v] }
+			p.EqualSum(At(bias, j, v), c.Dot(g.C, directions[j].Row(v)), entry(forward[j]), terms(entry))
+		}
+		entries += len(g.A.Data) + len(g.C)
+	}
+	if entrywise {
+		p.Describe("all %d entries of the gradient", entries)
+	} else {
+		p.Describe("the %d entries of the gradient, each input's along 2 dense directions", entries)
+	}
+	return sizeErr
+}
+
+// probeDirections returns, for each layer, the directions among its neurons
+// along which to take derivatives: each neuron alone if that is affordable, and
+// otherwise two seeded mixtures, in which every neuron has a positive weight.
+func probeDirections(p *network.Problem) (directions []*exact.Matrix, entrywise bool) {
+	visits, downstream := 0, 0
+	for j := len(p.Layers) - 1; j >= 0; j-- {
+		downstream += p.Layers[j].Outputs()
+		visits += p.Layers[j].Outputs() * downstream * p.X.Rows
+	}
+	entrywise = visits <= entrywiseBudget
+	rng := rand.New(rand.NewPCG(5, 5))
+	for _, l := range p.Layers {
+		d := exact.NewMatrix(2, l.Outputs())
+		for i := range d.Data {
+			d.Data[i].SetInt64(int64(1<<15 + rng.Uint64()>>49))
+		}
+		if entrywise {
+			d = exact.NewMatrix(l.Outputs(), l.Outputs())
+			for i := range d.Rows {
+				d.At(i, i).SetInt64(1)
+			}
+		}
+		directions = append(directions, d)
+	}
+	return directions, entrywise
+}
+
+// probeAll sums each layer's derivatives along its directions over all rows.
+func probeAll(r *network.Run, newProbe func(*network.Trace, network.Loss, network.Table) *network.Probe, directions []*exact.Matrix) (sum []*network.Affine, err error) {
+	c := calc.Prec(r.Prec)
+	err = network.Sweep(r, func(b network.Block) (part []*network.Affine, err error) {
+		probe := newProbe(r.Trace(b), r.Loss, r.Y.Slice(b.From, b.To))
+		for j, d := range directions {
+			part = append(part, probe.Along(j, d))
+		}
+		return part, nil
+	}, func(_ network.Block, part []*network.Affine) {
+		if sum == nil {
+			sum = part
+			return
+		}
+		for j := range sum {
+			c.AddTo(sum[j].A.Data, part[j].A.Data)
+			c.AddTo(sum[j].C, part[j].C)
+		}
+	})
+	return sum, err
+}

@@ -1,0 +1,69 @@
+package proofcheck
+
+import (
+	"slices"
+
+	"github.com/rkbsverify/rkbsverify/internal/load"
+	"github.com/rkbsverify/rkbsverify/internal/network"
+)
+
+// A Problem is a network, its data and one training step, all held exactly. It
+// does not change, and may be checked from several goroutines.
+type Problem struct {
+	net   *network.Problem
+	facts []Fact
+}
+
+// A Fact is one thing that was understood of a problem's description.
+type Fact struct {
+	Topic   string // such as "layers", "loss" or "step"
+	Text    string
+	Assumed bool // a default, not something that was said
+}
+
+// Files describes a problem as the command `verify check` does. Each field is
+// the argument or flag of that name, as typed, and empty if it is not given.
+// The zero value is the built-in iris network.
+type Files struct {
+	Model, Data, After                   string
+	Activations, Targets, Alphas, Layers []string
+	Loss, Step, Rate                     string
+	Rows                                 int
+}
+
+// Load reads a problem from files.
+func Load(files Files) (*Problem, error) {
+	net, facts, err := load.Problem(load.Request{
+		Model: files.Model, Data: files.Data, After: files.After,
+		Activations: files.Activations, Targets: files.Targets, Alphas: files.Alphas, Layers: files.Layers,
+		Loss: files.Loss, Step: files.Step, Rate: files.Rate, Rows: files.Rows,
+	})
+	if err != nil {
+		return nil, err
+	}
+	return newProblem(net, facts), nil
+}
+
+// ParseProblem reads the contents of a problem file.
+func ParseProblem(data []byte) (*Problem, error) {
+	net, err := load.DecodeProblem("problem", data)
+	if err != nil {
+		return nil, err
+	}
+	return newProblem(net, load.Describe(net)), nil
+}
+
+func newProblem(net *network.Problem, facts []load.Fact) *Problem {
+	p := &Problem{net: net}
+	for _, f := range facts {
+		p.facts = append(p.facts, Fact(f))
+	}
+	return p
+}
+
+// Facts returns what was understood: the layers, activations, loss, step and
+// rows, and which of that was assumed.
+func (p *Problem) Facts() []Fact { return slices.Clone(p.facts) }
+
+// MarshalJSON returns p as a problem file, which ParseProblem reads back exactly.
+func (p *Problem) MarshalJSON() ([]byte, error) { return load.EncodeProblem(p.net), nil }

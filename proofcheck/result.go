@@ -1,0 +1,64 @@
+package proofcheck
+
+import (
+	"github.com/rkbsverify/rkbsverify/exact"
+)
+
+// A Report is the outcome of [Check].
+type Report struct {
+	Digits  int
+	Facts   []Fact // what was understood of the problem
+	Results []Result
+}
+
+// A Result is the outcome of one claim.
+type Result struct {
+	ID         string
+	Verdict    Verdict
+	Hypothesis string // the one that is false, if the claim is not applicable
+	Detail     string // what was checked, or what went wrong and what to change
+	Tight      bool   // a non-strict inequality holds with sides equal to the digits
+	Bits       uint   // the precision of the last pass that ended
+	Values     []Value
+
+	// Witness is the comparison that is false, if the claim fails. Otherwise it
+	// is the inequality that comes closest, if there is one.
+	Witness *Comparison
+}
+
+// A Value is a named number, list, or list of lists.
+type Value struct {
+	Name string
+	// Rank is 0 for the number Rows[0][0], 1 for the list Rows[0], and 2 for all
+	// of Rows. A row that could not be computed is nil.
+	Rank int
+	Rows [][]exact.Ball
+}
+
+// A Comparison is one equation or inequality, as it was claimed.
+type Comparison struct {
+	Place       string
+	Relation    string // "=", "<" or "≤"
+	Left, Right exact.Ball
+	Margin      exact.Ball // Right − Left
+}
+
+// Result returns the result of the claim id, or nil if it was not checked.
+func (r *Report) Result(id string) *Result {
+	for i := range r.Results {
+		if r.Results[i].ID == id {
+			return &r.Results[i]
+		}
+	}
+	return nil
+}
+
+// Value returns the rows of the value with this name, or nil if there is none.
+func (r *Result) Value(name string) [][]exact.Ball {
+	for _, v := range r.Values {
+		if v.Name == name {
+			return v.Rows
+		}
+	}
+	return nil
+}
