@@ -23,7 +23,7 @@ const (
 	// guardBits is what the first pass adds to the bits that the digits need.
 	// It covers the cancellation in an ordinary step, which changes an output
 	// by 10^−4 to 10^−10 of its size.
-	guardBits = 60
+	guardBits = 56
 )
 
 // Options adjusts a check. The zero value gives the defaults.

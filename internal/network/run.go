@@ -49,8 +49,13 @@ func NewRun(p *Problem, prec uint, w Workers) *Run {
 	r.Gradient = sync.OnceValues(r.gradient)
 	r.Moved = sync.OnceValues(r.move)
 	// Sums are rounded block by block, so the blocks depend on the rows alone.
-	// Small data still gets several, to share among threads.
-	size := min((p.X.Rows+7)/8, 128)
+	// Small data still gets many, to share among threads. But a block also costs
+	// a pass over all weights, so it has enough rows to outweigh that.
+	weights, neurons := 0, 0
+	for _, l := range p.Layers {
+		weights, neurons = weights+len(l.Weights.Data), neurons+l.Outputs()
+	}
+	size := min(max((p.X.Rows+15)/16, weights/neurons/2), 128)
 	for from := 0; from < p.X.Rows; from += size {
 		r.blocks = append(r.blocks, Block{len(r.blocks), from, min(from+size, p.X.Rows)})
 	}
