@@ -20,12 +20,12 @@ type layout struct {
 
 // columns gives each column of a sheet its role.
 type columns struct {
-	index, inputs, targets []int
+	index, inputs, targets, spare []int
 }
 
 var (
 	indexName  = regexp.MustCompile(`^(|#|unnamed: [0-9.]+|index|id)$`)
-	targetName = regexp.MustCompile(`^(labels?|targets?|class|y)$`)
+	targetName = regexp.MustCompile(`^(labels?|targets?|class|y)[ _]?[0-9]*$`)
 )
 
 // fold returns a name without differences of case, spacing and Unicode form.
@@ -34,8 +34,8 @@ func fold(name string) string {
 }
 
 // assign splits the columns between a model's inputs and the targets, which are
-// those named or else those after the inputs. It leaves no column over but a
-// leading row index, since a spare one could be anywhere.
+// those named or else those after the inputs. It leaves a column out only if
+// that cannot be an input.
 func (l layout) assign(targets []string, inputs, outputs int) (c columns, err error) {
 	isTarget := make(map[int]bool)
 	for _, name := range targets {
@@ -59,6 +59,16 @@ func (l layout) assign(targets []string, inputs, outputs int) (c columns, err er
 			c.targets = append(c.targets, col)
 		}
 	}
+	named := func(col int) bool { return l.names != nil && targetName.MatchString(fold(l.names[col])) }
+	if len(c.inputs) > inputs {
+		last, firstTarget := c.inputs[inputs-1], slices.Min(c.targets)
+		spare := c.inputs[inputs:]
+		if last < firstTarget && !slices.ContainsFunc(spare, func(col int) bool { return col < firstTarget && !named(col) }) {
+			c.inputs, c.spare = c.inputs[:inputs], spare
+		}
+	} else if len(targets) == 0 && len(c.targets) > 1 && named(c.targets[0]) && !slices.ContainsFunc(c.targets[1:], named) && len(c.targets) != outputs {
+		c.targets, c.spare = c.targets[:1], c.targets[1:]
+	}
 	if len(targets) > 0 && len(c.inputs) != inputs {
 		return c, fmt.Errorf("%s: beside the targets there are %s (%s), but the model takes %s; keep only its inputs and the targets",
 			l.file, count(len(c.inputs), "column"), l.describe(c.inputs), count(inputs, "input"))
@@ -66,9 +76,11 @@ func (l layout) assign(targets []string, inputs, outputs int) (c columns, err er
 	if len(c.targets) != 1 && len(c.targets) != outputs {
 		return c, l.widthError(c, len(targets) > 0, inputs, outputs)
 	}
-	named := func(col int) bool { return l.names != nil && targetName.MatchString(fold(l.names[col])) }
-	if i := slices.IndexFunc(c.inputs, named); i >= 0 && len(targets) == 0 && !slices.ContainsFunc(c.targets, named) &&
-		(fold(l.names[c.inputs[i]]) != "y" || i == 0) { // a later y is a coordinate
+	misplaced := func(col int) bool {
+		// Numbered names (class_1) are one-hot inputs, and a y after the first column is a coordinate.
+		return named(col) && !digitRuns.MatchString(l.names[col]) && (col == c.inputs[0] || fold(l.names[col]) != "y")
+	}
+	if i := slices.IndexFunc(c.inputs, misplaced); i >= 0 && len(targets) == 0 && !slices.ContainsFunc(c.targets, named) {
 		return c, fmt.Errorf("%s: column %s is named like a target but stands among the inputs; say which columns are the targets with --target",
 			l.file, columnName(l.names, c.inputs[i]))
 	}

@@ -128,6 +128,9 @@ func (m *model) readSheet(s sheet, req Request) error {
 	if len(c.index) > 0 {
 		o.notes = append(o.notes, note(true, fmt.Sprintf("column %s of %s is a row index and is left out", l.describe(c.index), l.file)))
 	}
+	if len(c.spare) > 0 {
+		o.notes = append(o.notes, note(true, fmt.Sprintf("column %s of %s is neither input nor target and is left out", l.describe(c.spare), l.file)))
+	}
 	var classes []Fact
 	m.Y, classes, err = targets.finish()
 	o.notes = append(o.notes, classes...)

@@ -52,6 +52,14 @@ func TestTablesAsSaved(t *testing.T) {
 	req.Targets, req.Rows = []string{"kind"}, 1
 	wantRows(t, req, "[0.1 -2.5] [1]")
 
+	wantRows(t, dataRequest(t, "d.csv", "a,b,label,who,why\n0.1,-2.5,1,me,\n3,4,0,,none\n"), want)
+	req = dataRequest(t, "d.csv", "a,b,y1,y2,note\n0.1,-2.5,0,1,x\n3,4,1,0,\n")
+	req.Targets = []string{"y2"}
+	wantRows(t, req, want)
+	req = dataRequest(t, "d.csv", "serial,a,b,y\n7,0.1,-2.5,1\n")
+	req.Targets = []string{"y"}
+	wantError(t, req, "there are 3 columns … 2 inputs")
+
 	req = dataRequest(t, "d.csv", "0.1,-2.5,0,1\n3,4,1,0\nbroken\n")
 	req.Rows = 2
 	wantRows(t, req, "[0.1 -2.5 3 4] [0 1 1 0]")
@@ -62,6 +70,15 @@ func TestTablesAsSaved(t *testing.T) {
 
 	req = Request{Data: write(t, "d.csv", "Export\nRows,1\n0,1,2,3,4\n5.5,6,7,8,2\n")}
 	wantRows(t, req, "[5.5 6 7 8] [2]")
+}
+
+func TestWideTable(t *testing.T) {
+	const width = 60_000
+	req := modelRequest(t, dense("0", width, 1))
+	req.Data = write(t, "d.csv", strings.Repeat("a pixel,", width)+"y\n"+strings.Repeat("1,", width)+"2\n")
+	if p, _ := mustLoad(t, req); p.X.Rows != 1 || p.Y.Data[0].String() != "2" {
+		t.Errorf("%d rows, targets %v", p.X.Rows, p.Y.Data)
+	}
 }
 
 func TestBadTables(t *testing.T) {

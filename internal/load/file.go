@@ -15,11 +15,12 @@ import (
 
 // Limits on input. docs/formats.md states them.
 const (
-	maxFileSize = 1 << 30
-	maxNumbers  = 100_000_000 // in one model, or in the rows used of one table
-	maxLayers   = 1000
-	maxColumns  = 1_000_000
-	maxHeader   = 4 << 20 // bytes before the numbers of a binary file
+	maxFileSize   = 1 << 30
+	maxNumbers    = 100_000_000 // in one model, or in the rows used of one table
+	maxLayers     = 1000
+	maxColumns    = 1_000_000
+	maxTitleLines = 100
+	maxHeader     = 4 << 20 // bytes before the numbers of a binary file
 )
 
 // A file is a name for messages, and the bytes.

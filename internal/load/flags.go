@@ -180,12 +180,18 @@ func differences(from, to []exact.Number) ([]exact.Number, error) {
 		if from[i].Cmp(to[i]) == 0 {
 			continue
 		}
-		a, aOK := from[i].Rat()
-		b, bOK := to[i].Rat()
+		a, aOK := shortRat(from[i])
+		b, bOK := shortRat(to[i])
 		if !aOK || !bOK {
-			return nil, errors.New("a number's exponent is beyond ±2^20, too far to subtract exactly")
+			return nil, errors.New("a number has more than 30,000 digits as a fraction, which is too long to subtract exactly")
 		}
 		change[i] = exact.RatNumber(d.Sub(b, a))
 	}
 	return change, nil
+}
+
+// shortRat returns n as a fraction if that is short enough to reduce quickly.
+func shortRat(n exact.Number) (*big.Rat, bool) {
+	q, ok := n.Rat()
+	return q, ok && max(q.Num().BitLen(), q.Denom().BitLen()) <= 100_000
 }

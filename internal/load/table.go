@@ -45,7 +45,7 @@ func takeSample(scanner cellScanner) sample {
 	const mostRows, mostCells = 41, 50_000
 	var s sample
 	var numbers, widths []int
-	for cells := 0; len(s.rows) < mostRows && (cells < mostCells || len(s.rows) > 0 && len(s.rows) < 3); {
+	for others := 0; others <= maxTitleLines+1 && len(s.rows) < mostRows; {
 		r, err := scanner.next(nil)
 		if err != nil || r.cells == nil { // reading the table reports the error
 			break
@@ -53,10 +53,13 @@ func takeSample(scanner cellScanner) sample {
 		if r.comment {
 			continue
 		}
-		cells += len(r.cells)
-		if n := r.numbers(); n > 0 {
-			s.rows, numbers, widths = append(s.rows, r), append(numbers, n), append(widths, r.width())
-		} else if cells >= mostCells && len(s.rows) > 0 {
+		n := r.numbers()
+		if n == 0 {
+			others++
+			continue
+		}
+		s.rows, numbers, widths = append(s.rows, r), append(numbers, n), append(widths, r.width())
+		if len(s.rows) >= 3 && len(s.rows)*len(r.cells) > mostCells {
 			break
 		}
 	}
@@ -99,7 +102,6 @@ func openTextTable(f file) (*textTable, error) {
 
 // findHeader reads what stands above the data.
 func (t *textTable) findHeader(s sample) error {
-	const mostTitleLines = 100
 	var above []record
 	var comment record
 	for {
@@ -111,7 +113,7 @@ func (t *textTable) findHeader(s sample) error {
 		case r.comment:
 			comment = r
 			continue
-		case r.cells == nil || len(above) > mostTitleLines:
+		case r.cells == nil || len(above) > maxTitleLines:
 			return noDataError(above)
 		}
 		counts := false

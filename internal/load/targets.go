@@ -146,8 +146,8 @@ func (r *targetReader) skim() {
 	}
 }
 
-// finish returns the targets. Words are numbered in alphabetical order, as
-// scikit-learn and pandas number them, which needs every class to appear.
+// finish returns the targets. Words are numbered in alphabetical order, which
+// needs every class to appear.
 func (r *targetReader) finish() (network.Table, []Fact, error) {
 	var notes []Fact
 	if r.hasWords() {
