@@ -136,7 +136,7 @@ func TestErrors(t *testing.T) {
 		"log(x); x=[0,1]": "outside", "1/x; x=[-1,2]": "outside", "1/(x^2-2); x=[0,2]": "outside", "sqrt(x); x=[-1e-99,1]": "outside",
 		"diff(abs(x-1/3),x); x=[0,1]": "kink", "(-1)^x; x=[1,3]": "outside", "log(x-y); x=[1,3]; y=[0,2]": "outside",
 		"x; x=[2,1]": "empty", "x; x=[inf,inf]": "empty", "x; x=[1,2": "[LO,HI]", "x; x=[0,5,1]": "[LO,HI]", "x+9^9^9^9; x=[0,1]": "limit",
-		"sqrt(sin(x)); x=[0,pi]": "?not proved",
+		"1-tanh(x); x=[20000,20001]": "?not settled", "sqrt(sin(x)); x=[0,pi]": "?not proved",
 	} {
 		_, err := enclose(text)
 		check(text, err, want)
@@ -203,7 +203,8 @@ func TestExactSeries(t *testing.T) {
 		"x^1000000; x=0":           "0 0 0",
 		"abs(-x^2); x=0":           "0 0 1",
 		"min(x^2,x^4)*a; x=0; a=3": "0 0 0 0 3",
-		"sigma(tanh,0,0,x); x=0":   "0 1 0 1/9 0 4/225",
+		"sigma(tanh,0,0,2*x); x=0": "0 2 0 8/9", "sigma(tanh,0,0,x+x^2); x=0": "0 1 1 1/9 1/3",
+		"sigma(tanh,0,0,x); x=0": "0 1 0 1/9 0 4/225",
 	} {
 		coefficients, err := expand(text, strings.Count(want, " "))
 		var got []string
@@ -228,7 +229,7 @@ func TestRanges(t *testing.T) {
 		"tanh(x); x=[-10,10]": {"tanh(-10)", "tanh(10)"}, "tanh(x); x=[-inf,1e9]": {"-1", "1"}, "exp(x); x=[0,1e30]": {"1", "inf"},
 		"1-tanh(x); x=[100,101]": {"1-tanh(101)", "1-tanh(100)"}, "atan(x); x=[-inf,inf]": {"-pi/2", "pi/2"},
 		"sin(x); x=[1,2]": {"sin(1)", "1"}, "cos(x); x=[0.1,6.2]": {"-1", "cos(6.2)"}, "sin(x); x=[0,inf]": {"-1", "1"},
-		"cos(x); x=[0,1]": {"cos(1)", "1"}, "cosh(x); x=[-1,2]": {"1", "cosh(2)"}, "sech(x); x=[-inf,2]": {"0", "1"},
+		"sin(x); x=[1e100,1e100+1/100]": {"sin(1e100+1/100)", "sin(1e100)"}, "cos(x); x=[0,1]": {"cos(1)", "1"}, "cosh(x); x=[-1,2]": {"1", "cosh(2)"}, "sech(x); x=[-inf,2]": {"0", "1"},
 		"silu(x); x=[-inf,1]": {"-0.2784645427610737951093587390229801554395", "silu(1)"}, "gelu(x); x=[-3,-0.5]": {"-0.1699712074799036616938684709824339228329", "gelu(-3)"}, "gelu(x); x=[-inf,-1]": {"gelu(-1)", "0"},
 		"kappa(x); x=[-inf,1/2]": {"-1/4", "2"}, "kappa(x); x=[2,inf]": {"0", "2"}, "theta(x); x=[2,inf]": {"-2", "-1"},
 		"min(x,y); x=[0,inf]; y=[1,2]": {"0", "2"}, "x*(1-x); x=[0,1]": {"0", "1/4"}, "x^3-2*x; x=[0,2]": {"-4/3*sqrt(2/3)", "4"},

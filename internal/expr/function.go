@@ -128,7 +128,8 @@ func needs(words string, bounds ...bound) domainRule {
 	return func(x []interval.Interval, prec uint) []condition {
 		conditions := make([]condition, len(bounds))
 		for i, b := range bounds {
-			gap := interval.Sub(x[len(x)-1], interval.Around(b.at, prec), prec)
+			last := x[len(x)-1]
+			gap := interval.New(value.Sub(last.Lo, b.at, prec), value.Sub(last.Hi, b.at, prec), prec)
 			conditions[i] = condition{of: gap, allowed: b.allowed, need: words}
 		}
 		return conditions

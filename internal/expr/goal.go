@@ -68,9 +68,9 @@ func (g Goal) shortfall(what string, v value.Value, prec uint) error {
 	case v.HasDigits(g.Digits + spareDigits), prec >= g.MaxBits && v.HasDigits(g.Digits):
 		return nil
 	case v.Signs()&value.Zero != 0:
-		return undecided(fmt.Sprintf("%s cannot be told from zero at %d bits", what, prec))
+		return undecided(fmt.Sprintf("%s cannot be told from zero at %d bits (--max-bits)", what, prec))
 	}
-	return undecided(fmt.Sprintf("%s has fewer than %d proved digits at %d bits", what, g.Digits, prec))
+	return undecided(fmt.Sprintf("%s has fewer than %d proved digits at %d bits (--max-bits)", what, g.Digits, prec))
 }
 
 // Evaluate returns e at the point that the bindings give, in the order of the

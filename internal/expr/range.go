@@ -2,6 +2,7 @@ package expr
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/rkbsverify/rkbsverify/exact"
@@ -32,11 +33,20 @@ func (e *Expr) Range(ctx context.Context, over []Binding, g Goal) (interval.Inte
 		if err != nil {
 			return nil, err
 		}
-		settled := last != nil && s.close(last.Lo, r.Lo) && s.close(last.Hi, r.Hi)
-		if last = &r; settled || prec >= g.MaxBits {
+		settled := prec >= g.MaxBits
+		if last != nil {
+			r = interval.Intersect(r, *last, prec)
+			// An end that is zero never settles, so at the last it is measured against the other.
+			scale := zero
+			if settled {
+				scale = interval.Abs(r, prec).Hi
+			}
+			settled = settled && s.repeats || s.close(last.Lo, r.Lo, scale) && s.close(last.Hi, r.Hi, scale)
+		}
+		if last = &r; settled {
 			return last, nil
 		}
-		return last, undecided("the ends of the range have not settled")
+		return last, undecided(fmt.Sprintf("the ends of the range have not settled at %d bits (--max-bits)", prec))
 	})
 }
 
@@ -108,11 +118,11 @@ func (s *search) run(prec uint) (r interval.Interval, err error) {
 	return r, err
 }
 
-// close reports whether a and b agree to the digits wanted, or are both infinite.
-func (s *search) close(a, b value.Value) bool {
-	gap := value.Abs(value.Sub(a, b, s.prec))
-	return !a.IsFinite() && !b.IsFinite() ||
-		value.Compare(gap, value.Mul(value.Abs(a), s.tolerance, s.prec), s.prec)&value.Positive == 0
+// close reports whether a and b are both infinite, or agree to the digits wanted of |a| + scale.
+func (s *search) close(a, b, scale value.Value) bool {
+	gap, size := value.Abs(value.Sub(a, b, s.prec)), value.Add(value.Abs(a), scale, s.prec)
+	return !a.IsFinite() && !b.IsFinite() || !scale.IsFinite() ||
+		value.Compare(gap, value.Mul(size, s.tolerance, s.prec), s.prec)&value.Positive == 0
 }
 
 // minimum returns a lower bound for e, or for −e. The pieces always cover a
@@ -139,7 +149,7 @@ func (s *search) minimum(box []interval.Interval, negate bool) (value.Value, err
 			return infinite, stopped(s.ctx)
 		}
 		worst := pieces[0]
-		done := worst.unknown == nil && (!s.repeats || best.IsFinite() && s.close(best.Lower(s.prec), worst.floor))
+		done := worst.unknown == nil && (!s.repeats || best.IsFinite() && s.close(best.Lower(s.prec), worst.floor, zero))
 		if boxes = s.split(worst.box); done || splits == 0 || boxes == nil {
 			if worst.unknown != nil {
 				return infinite, worst.unknown

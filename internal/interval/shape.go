@@ -60,10 +60,15 @@ func Turn(slope value.Func, bracket Interval, prec uint) Interval {
 // Wave returns the range on x of sin or cos, given with its derivative.
 func Wave(f, slope value.Func, x Interval, prec uint) Interval {
 	unit := Interval{value.Int(-1), value.Int(1)}
+	if value.Compare(x.Width(prec), value.Int(12), prec) != value.Negative {
+		return unit
+	}
+	// The bits before the point go on whole periods.
+	prec += uint(min(max(x.Hi.Ball(64).Exponent(), 0), value.MaxBits))
 	var piece func(x Interval, splits int) Interval
 	piece = func(x Interval, splits int) Interval {
 		if value.Compare(x.Width(prec), value.Int(3), prec) != value.Negative {
-			if splits == 0 || !x.IsFinite() {
+			if splits == 0 {
 				return unit
 			}
 			mid := x.Mid(prec)

@@ -5,7 +5,11 @@
 // caller passes the function's value at u[0], and u must not be empty.
 package taylor
 
-import "github.com/rkbsverify/rkbsverify/internal/value"
+import (
+	"slices"
+
+	"github.com/rkbsverify/rkbsverify/internal/value"
+)
 
 // A Series lists the coefficients of t⁰, t¹, …; later ones are unknown.
 type Series []value.Value
@@ -69,6 +73,13 @@ func Quo(a, b Series, prec uint) Series {
 func Compose(f, u Series, prec uint) Series {
 	n := min(len(f), len(u))
 	var s Series
+	if n > 1 && !slices.ContainsFunc(u[2:n], func(c value.Value) bool { return !c.IsZero() }) {
+		// A linear u only scales the coefficients.
+		for k, power := 0, value.Int(1); k < n; k, power = k+1, value.Mul(power, u[1], prec) {
+			s = append(s, value.Mul(f[k], power, prec))
+		}
+		return s
+	}
 	for k := n - 1; k >= 0; k-- {
 		// s ← f[k] + t·(u[1:]·s), of which n−k terms reach the result.
 		s = append(Series{f[k]}, Mul(u[1:], s, prec)...)

@@ -39,7 +39,16 @@ func Add(x, y Value, prec uint) (z Value) {
 }
 
 // Sub returns x − y.
-func Sub(x, y Value, prec uint) Value { return Add(x, Neg(y), prec) }
+func Sub(x, y Value, prec uint) (z Value) {
+	switch {
+	case y.isZero():
+		return x
+	case x.isZero() || x.rat != nil && y.rat != nil:
+		return Add(x, Neg(y), prec)
+	}
+	z.ball.Sub(x.Ball(prec), y.Ball(prec), prec)
+	return z
+}
 
 // Mul returns x·y. Zero times any real number, even an unbounded one, is 0.
 func Mul(x, y Value, prec uint) (z Value) {
@@ -69,7 +78,11 @@ func Quo(x, y Value, prec uint) (z Value) {
 
 // Compare returns the signs that x − y may have.
 func Compare(x, y Value, prec uint) Signs {
-	if x.rat != nil && y.rat != nil {
+	switch {
+	case x.rat == nil || y.rat == nil:
+	case x.rat.IsInt() && y.rat.IsInt(): // Rat.Cmp would allocate
+		return Negative << (x.rat.Num().Cmp(y.rat.Num()) + 1)
+	default:
 		return Negative << (x.rat.Cmp(y.rat) + 1)
 	}
 	return Sub(x, y, prec).Signs()

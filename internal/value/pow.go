@@ -49,15 +49,15 @@ func powInt(x Value, n *big.Int, prec uint) (z Value) {
 	case n.BitLen() > 62:
 		return powReal(Abs(x), FromRat(new(big.Rat).SetInt(n)), prec)
 	}
-	k := new(big.Int).Abs(n)
-	if x.rat == nil || int64(Size(x.rat)-1) > MaxBits/k.Int64() {
+	k := max(n.Int64(), -n.Int64())
+	if x.rat == nil || int64(Size(x.rat)-1) > MaxBits/k {
 		z.ball.PowInt(x.Ball(prec), n.Int64(), prec)
 		return z
 	}
 	// Powers of coprime numbers are coprime: set both parts in place and skip the reduction.
 	q := new(big.Rat).SetInt64(1)
-	q.Num().Exp(x.rat.Num(), k, nil)
-	q.Denom().Exp(x.rat.Denom(), k, nil)
+	q.Num().Exp(x.rat.Num(), big.NewInt(k), nil)
+	q.Denom().Exp(x.rat.Denom(), big.NewInt(k), nil)
 	if n.Sign() < 0 {
 		return Quo(Int(1), limited(q, prec), prec)
 	}

@@ -60,9 +60,21 @@ func limited(q *big.Rat, prec uint) Value {
 // Ball returns an enclosure of x.
 func (x Value) Ball(prec uint) *exact.Ball {
 	if x.rat != nil {
-		x.ball.SetRat(x.rat, prec)
+		setRat(&x.ball, x.rat, prec)
 	}
 	return &x.ball
+}
+
+// setRat is z.SetRat, without allocating for the short fractions that formulas are full of.
+func setRat(z *exact.Ball, q *big.Rat, prec uint) {
+	switch {
+	case q.IsInt() && q.Num().IsInt64():
+		z.SetInt64(q.Num().Int64())
+	case q.Num().IsInt64() && q.Denom().IsInt64():
+		z.QuoInt(z.SetInt64(q.Num().Int64()), q.Denom().Int64(), prec)
+	default:
+		z.SetRat(q, prec)
+	}
 }
 
 // Rat returns x as a fraction, not to be changed, if x is exact and not too long.
@@ -154,7 +166,12 @@ func (x Value) Lower(prec uint) Value {
 }
 
 // Upper returns an exact number that is at least x, or Unbounded.
-func (x Value) Upper(prec uint) Value { return Neg(Neg(x).Lower(prec)) }
+func (x Value) Upper(prec uint) Value {
+	if x.rat != nil {
+		return x
+	}
+	return Neg(Neg(x).Lower(prec))
+}
 
 // Enclosure returns x in decimal, with the fraction if there is one.
 func (x Value) Enclosure(digits int) exact.Enclosure {
