@@ -13,7 +13,7 @@ import (
 type Comparison struct {
 	Compared    int // verdicts and values
 	Differences []Difference
-	Undecided   []string // claims that the new run did not decide
+	Undecided   []string // claims that the new run did not decide, or left without the digits
 }
 
 // Matches reports whether everything was decided and nothing differs.
@@ -30,18 +30,19 @@ type Difference struct {
 // String returns the name and the reason, and go-cmp's difference between the
 // saved (-) and the new (+) value. The layout is not stable.
 func (d Difference) String() string {
-	// Lists of whole lines keep go-cmp from splitting a number into runs of digits.
-	lines := func(s string) []line {
+	// A comparer of whole values keeps go-cmp from splitting a number into runs of digits.
+	list := func(s string) []value {
 		if s == "" {
-			return []line{}
+			return []value{}
 		}
-		return []line{line(s)}
+		return []value{value(s)}
 	}
-	whole := cmp.Comparer(func(a, b line) bool { return a == b })
-	return fmt.Sprintf("%s: %s\n%s", d.Name, d.Reason, cmp.Diff(lines(d.Saved), lines(d.Now), whole))
+	whole := cmp.Comparer(func(a, b value) bool { return a == b })
+	return fmt.Sprintf("%s: %s\n%s", d.Name, d.Reason, cmp.Diff(list(d.Saved), list(d.Now), whole))
 }
 
-type line string
+// A value is the text of one entry.
+type value string
 
 // Compare compares a new run with a saved one, on the saved claims.
 //
@@ -80,10 +81,7 @@ func (c *Comparison) addClaim(was, is Claim, digits int) error {
 	if err != nil {
 		return err
 	}
-	decided := is.Verdict != undecided
-	if !decided {
-		c.Undecided = append(c.Undecided, is.ID)
-	}
+	decided, vague := is.Verdict != undecided, false
 	note := func(d Difference) {
 		if decided && d.Reason != "" || d.Reason == "moved" {
 			c.Differences = append(c.Differences, d)
@@ -106,7 +104,13 @@ func (c *Comparison) addClaim(was, is Claim, digits int) error {
 		}
 		delete(unmatched, old.Name)
 		c.Compared++
-		note(Difference{old.Name, judge.reason(old, fresh), old.String(), fresh.String()})
+		reason := judge.reason(old, fresh)
+		note(Difference{old.Name, reason, old.String(), fresh.String()})
+		// A limit can leave a proved verdict with values too wide to confirm anything.
+		vague = vague || reason == "" && old.Text == "" && !judge.narrow(fresh.Enclosure, old.Enclosure)
+	}
+	if !decided || vague {
+		c.Undecided = append(c.Undecided, is.ID)
 	}
 	for _, e := range now {
 		if _, ok := unmatched[e.Name]; ok {
@@ -171,27 +175,27 @@ func below(a, b exact.Enclosure) bool {
 	return top != "inf" && bottom != "-inf" && exact.MustNumber(top).Cmp(exact.MustNumber(bottom)) < 0
 }
 
-// narrow reports whether the saved enclosure is as narrow as the file's digits
-// ask, or as the value allows.
-func (j *judge) narrow(saved, now exact.Enclosure) bool {
-	var was, is, width, limit exact.Ball
-	if _, err := was.SetEnclosure(saved, j.prec); err != nil {
+// narrow reports whether e is as narrow as the file's digits ask, or as the value
+// allows, judging by another enclosure of it.
+func (j *judge) narrow(e, other exact.Enclosure) bool {
+	var x, y, width, limit exact.Ball
+	if _, err := x.SetEnclosure(e, j.prec); err != nil {
 		return false
 	}
-	if _, err := is.SetEnclosure(now, j.prec); err != nil {
+	if _, err := y.SetEnclosure(other, j.prec); err != nil {
 		return false
 	}
-	if !was.IsFinite() || !is.IsFinite() {
-		return was.IsFinite() || !is.IsFinite()
+	if !x.IsFinite() || !y.IsFinite() {
+		return x.IsFinite() || !y.IsFinite()
 	}
-	width.Ldexp(width.Rad(&was), 1)
-	if was.Sign() != 0 && width.LessEq(limit.Mul(limit.AbsUpper(&was), &j.slack, 64)) {
+	width.Ldexp(width.Rad(&x), 1)
+	if x.Sign() != 0 && width.LessEq(limit.Mul(limit.AbsUpper(&x), &j.slack, 64)) {
 		return true
 	}
 	// Terms that cancel to zero have no digits of their own.
-	if was.Sign() == 0 && is.Sign() == 0 && width.LessEq(limit.Mul(&j.scale, &j.slack, 64)) {
+	if x.Sign() == 0 && y.Sign() == 0 && width.LessEq(limit.Mul(&j.scale, &j.slack, 64)) {
 		return true
 	}
-	// The new run is hardly narrower: within a factor of 4.
-	return width.LessEq(limit.Ldexp(limit.Rad(&is), 3))
+	// The other is hardly narrower: within a factor of 4.
+	return width.LessEq(limit.Ldexp(limit.Rad(&y), 3))
 }

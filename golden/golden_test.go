@@ -146,6 +146,7 @@ func TestCompare(t *testing.T) {
 		{nil, []string{risk, `"lo": "0.33331", "hi": "0.33332"`}, "backprop risk: moved"},
 		{nil, []string{`"hi": "0.50000", "exact": "1/2"`, `"hi": "0.50001", "exact": "500001/1000000"`}, "identity f[0][0]: moved"},
 		{nil, []string{`0e+400000`, `0e+400001`, `1e+400000`, `1e+400001`}, "identity inner[1][0]: moved"},
+		{nil, []string{risk, `"lo": "0.333", "hi": "0.334"`}, "backprop: undecided"},
 		{nil, []string{`"fails"`, `"holds"`}, "list verdict: changed"},
 		{nil, []string{`"radius"`, `"size"`}, "identity verdict: changed"},
 		{nil, []string{`"series.tanh"`, `"other"`}, "series.tanh verdict: missing"},
