@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
+	"slices"
 	"sync"
 
 	"github.com/rkbsverify/rkbsverify/exact"
@@ -71,6 +72,9 @@ func Check(ctx context.Context, problem *Problem, opts Options) (*Report, error)
 	claims := opts.Claims
 	if len(claims) == 0 {
 		claims, _ = Select()
+	}
+	if opts.CrossCheck {
+		claims = append(slices.Clone(claims), crossCheck)
 	}
 	for _, c := range claims {
 		if c == nil || c.Run == nil {
