@@ -65,7 +65,7 @@ func (s *session) eval(ctx context.Context, args []string) (status, error) {
 	return s.conclude(ctx, err, func(w io.Writer) error {
 		_, err := fmt.Fprintln(w, text)
 		return err
-	}, jsonOf(result))
+	}, report.JSON(result))
 }
 
 // parseBindings reads arguments of the form NAME=VALUE.

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"strconv"
+	"strings"
 	"time"
 )
 
@@ -58,5 +59,21 @@ func (w *word) Set(text string) error {
 		return errors.New("the value is empty")
 	}
 	*w = word(text)
+	return nil
+}
+
+// A words flag holds names separated by commas, and may be repeated.
+type words []string
+
+func (w *words) Type() string   { return "strings" }
+func (w *words) String() string { return strings.Join(*w, ",") }
+
+func (w *words) Set(text string) error {
+	for name := range strings.SplitSeq(text, ",") {
+		if name = strings.TrimSpace(name); name == "" {
+			return errors.New("an entry is empty")
+		}
+		*w = append(*w, name)
+	}
 	return nil
 }

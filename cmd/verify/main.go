@@ -21,6 +21,8 @@ import (
 
 // commands lists the subcommands, one file each.
 var commands = []func(*session) *cobra.Command{
+	checkCommand,
+	claimsCommand,
 	evalCommand,
 	seriesCommand,
 }

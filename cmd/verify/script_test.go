@@ -33,7 +33,10 @@ func TestScripts(t *testing.T) {
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"status": statusCommand,
+			"status":  statusCommand,
+			"truth":   truthCommand,
+			"model":   modelCommand,
+			"replace": replaceCommand,
 		},
 	})
 }

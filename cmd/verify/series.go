@@ -70,7 +70,7 @@ func (s *session) series(ctx context.Context, args []string, at string, order in
 		for _, c := range coefficients {
 			result.Coefficients = append(result.Coefficients, c.Enclosure(s.digits))
 		}
-		return jsonOf(result)(w)
+		return report.JSON(result)(w)
 	}
 	return s.conclude(ctx, err, asText, asJSON)
 }

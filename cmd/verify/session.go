@@ -3,7 +3,6 @@ package main
 import (
 	"bufio"
 	"context"
-	"encoding/json"
 	"fmt"
 	"io"
 	"sync"
@@ -12,14 +11,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rkbsverify/rkbsverify/internal/outfile"
+	"github.com/rkbsverify/rkbsverify/proofcheck"
 )
 
 // Limits on the shared flags.
 const (
-	defaultDigits = 30
-	maxDigits     = 100_000
-	maxMaxBits    = 1 << 24
-	maxJobs       = 4096
+	maxMaxBits = 1 << 24
+	maxJobs    = 4096
 )
 
 // A session holds what every command shares: the common flags, the output
@@ -38,9 +36,9 @@ type session struct {
 }
 
 func (s *session) addFlags(root *cobra.Command) {
-	s.digits = defaultDigits
+	s.digits = proofcheck.DefaultDigits
 	f := root.PersistentFlags()
-	f.Var(count{&s.digits, 1, maxDigits}, "digits", "enclose results to `N` significant digits")
+	f.Var(count{&s.digits, 1, proofcheck.MaxDigits}, "digits", "enclose results to `N` significant digits")
 	f.Var(count{&s.maxBits, 2, maxMaxBits}, "max-bits", "raise the precision to at most `N` bits (default 32768 more than the digits need)")
 	f.Var(count{&s.jobs, 1, maxJobs}, "jobs", "use `N` threads; never changes a result (default all cores)")
 	f.Var(&s.json, "json", "write the result as JSON to `FILE`; - prints it in place of the text")
@@ -102,16 +100,6 @@ func (s *session) emit(ctx context.Context, asText, asJSON func(io.Writer) error
 		return fmt.Errorf("standard output: %w", err)
 	}
 	return nil
-}
-
-// jsonOf returns a function for emit that writes v as JSON.
-func jsonOf[T any](v T) func(io.Writer) error {
-	return func(w io.Writer) error {
-		enc := json.NewEncoder(w)
-		enc.SetEscapeHTML(false)
-		enc.SetIndent("", " ")
-		return enc.Encode(v)
-	}
 }
 
 // An interruptible writer fails once the user has interrupted. A timeout does

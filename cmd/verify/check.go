@@ -1,0 +1,139 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/rkbsverify/rkbsverify/internal/report"
+	"github.com/rkbsverify/rkbsverify/proofcheck"
+)
+
+// A checker holds the flags of check.
+type checker struct {
+	*session
+	files              proofcheck.Files
+	globs              words
+	golden, saveGolden word
+	crossCheck         bool
+}
+
+func checkCommand(s *session) *cobra.Command {
+	c := &checker{session: s}
+	cmd := &cobra.Command{
+		Use:   "check [MODEL [DATA]]",
+		Short: "Take one training step on a network and check the claims",
+		Long: `Take one training step on a network and check the claims about it, above all
+that the change in the outputs is an inner product: f_Δ(x) = ⟨Φ(x), Ψ⟩.
+
+MODEL is a safetensors file, with DATA as CSV or .npy, or a problem file, which
+holds its own data. With neither, a built-in trained iris network is used.
+
+Each claim holds, fails, is not applicable (a hypothesis is false) or is
+undecided. The status is 1 if one fails or a golden file differs. Otherwise it
+is 3 if one is undecided, or if identity or a claim named by --claim is not
+applicable.`,
+		Example: `  verify check
+  verify check model.safetensors data.csv --activation tanh --digits 50
+  verify check model.safetensors data.csv --activation relu --lr 1e-6 --claim identity
+  verify check before.safetensors data.csv --activation tanh --after after.safetensors
+  verify check problem.json --cross-check --json report.json
+  verify check --rows 10 --save-golden iris.golden.json
+  verify check --rows 10 --golden iris.golden.json`,
+		Args: positional(0, 2),
+		RunE: s.action(c.run),
+	}
+	addModelFlags(cmd, &c.files)
+	f := cmd.Flags()
+	f.Var(&c.globs, "claim", "check only the claims that match `GLOB`; may be repeated (see verify claims)")
+	f.Var(&c.saveGolden, "save-golden", "save every verdict and value in the golden `FILE`")
+	f.Var(&c.golden, "golden", "compare with the golden `FILE`, on its claims and at no less than its digits")
+	f.BoolVar(&c.crossCheck, "cross-check", false, "recompute f and f_Δ with bigfloat, and require agreement")
+	return cmd
+}
+
+func (c *checker) run(ctx context.Context, args []string) (status, error) {
+	if err := setModelArgs(&c.files, args); err != nil {
+		return statusBadInput, err
+	}
+	inputs := []string{c.files.Model, c.files.Data, c.files.After, string(c.golden)}
+	if err := c.checkOutputs(inputs, string(c.saveGolden)); err != nil {
+		return statusBadInput, err
+	}
+	options, err := c.options()
+	if err != nil {
+		return statusBadInput, err
+	}
+	asked := options.Claims
+	var saved *baseline
+	if c.golden != "" {
+		if saved, err = readBaseline(string(c.golden), &options); err != nil {
+			return statusBadInput, err
+		}
+	}
+	problem, err := proofcheck.Load(c.files)
+	if err != nil {
+		return statusBadInput, err
+	}
+	if c.json != "-" {
+		if err := report.WriteFacts(c.stdout, problem.Facts()); err != nil {
+			return statusBadInput, err
+		}
+	}
+
+	var result report.Check
+	if result.Report, err = proofcheck.Check(ctx, problem, options); err != nil {
+		return statusBadInput, err
+	}
+	c.progress.stop()
+	if saved != nil {
+		if result.Golden, err = saved.compare(result.Report, problem); err != nil {
+			return statusBadInput, err
+		}
+	}
+	if err := c.emit(ctx, result.WriteText, result.WriteJSON); err != nil {
+		return statusBadInput, err
+	}
+	if c.saveGolden != "" {
+		err = c.saveBaseline(ctx, string(c.saveGolden), result.Report, problem)
+	}
+	return checkStatus(&result, asked), err
+}
+
+func (c *checker) options() (proofcheck.Options, error) {
+	options := proofcheck.Options{
+		Digits:     c.digits,
+		MaxBits:    uint(c.maxBits),
+		Jobs:       c.jobs,
+		CrossCheck: c.crossCheck,
+		Progress: func(p proofcheck.Progress) {
+			c.progress.update(fmt.Sprintf("%s at %d bits", p.Claim, p.Bits), p.Done, p.Total)
+		},
+	}
+	var err error
+	if len(c.globs) > 0 {
+		options.Claims, err = proofcheck.Select(c.globs...)
+	}
+	return options, err
+}
+
+// checkStatus returns the exit status of a result. A claim that is not
+// applicable counts as undecided if it was asked for, as identity always is.
+func checkStatus(result *report.Check, asked []*proofcheck.Claim) status {
+	if result.Golden != nil && len(result.Golden.Differences) > 0 {
+		return statusFails
+	}
+	total := statusOK
+	for _, r := range result.Results {
+		wanted := r.ID == "identity" || slices.ContainsFunc(asked, func(c *proofcheck.Claim) bool { return c.ID == r.ID })
+		switch {
+		case r.Verdict == proofcheck.Fails:
+			total = total.and(statusFails)
+		case r.Verdict == proofcheck.Undecided, r.Verdict == proofcheck.NotApplicable && wanted:
+			total = total.and(statusUndecided)
+		}
+	}
+	return total
+}

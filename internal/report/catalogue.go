@@ -1,0 +1,59 @@
+package report
+
+import (
+	"io"
+	"strings"
+
+	"github.com/rkbsverify/rkbsverify/proofcheck"
+)
+
+// A Catalogue is a list of claims to describe.
+type Catalogue struct {
+	Claims   []*proofcheck.Claim
+	Detailed bool // the text also has each claim's source, hypotheses and values
+}
+
+// WriteText writes each claim's ID and statement.
+func (c Catalogue) WriteText(w io.Writer) error {
+	var p page
+	for _, claim := range c.Claims {
+		p.row(claim.ID, claim.Statement)
+		if !c.Detailed {
+			continue
+		}
+		p.row("", "source: "+claim.Source)
+		for _, h := range claim.Hypotheses {
+			p.row("", "hypothesis "+h.Name+": "+h.Statement)
+		}
+		if len(claim.Values) > 0 {
+			p.row("", "values: "+strings.Join(claim.Values, ", "))
+		}
+	}
+	return p.writeTo(w)
+}
+
+type claimJSON struct {
+	ID         string           `json:"id"`
+	Statement  string           `json:"statement"`
+	Source     string           `json:"source"`
+	Hypotheses []hypothesisJSON `json:"hypotheses"`
+	Values     []string         `json:"values"`
+}
+
+type hypothesisJSON struct {
+	Name      string `json:"name"`
+	Statement string `json:"statement"`
+}
+
+// WriteJSON writes all that is known of each claim.
+func (c Catalogue) WriteJSON(w io.Writer) error {
+	claims := []claimJSON{}
+	for _, claim := range c.Claims {
+		hypotheses := []hypothesisJSON{}
+		for _, h := range claim.Hypotheses {
+			hypotheses = append(hypotheses, hypothesisJSON{h.Name, h.Statement})
+		}
+		claims = append(claims, claimJSON{claim.ID, claim.Statement, claim.Source, hypotheses, append([]string{}, claim.Values...)})
+	}
+	return JSON(map[string][]claimJSON{"claims": claims})(w)
+}

@@ -1,0 +1,93 @@
+package report
+
+import (
+	"encoding/json"
+	"io"
+
+	"github.com/rkbsverify/rkbsverify/golden"
+	"github.com/rkbsverify/rkbsverify/proofcheck"
+)
+
+// A Check is the result of checking claims on one problem.
+type Check struct {
+	*proofcheck.Report
+	Golden *Golden // nil without a comparison
+}
+
+// A Golden is the comparison of a report with a golden file.
+type Golden struct {
+	*golden.Comparison
+	File        string
+	Digits      int  // the file's
+	SameProblem bool // whether the file was saved from the problem now checked
+}
+
+// Verdict returns "differs", "undecided" or "matches".
+func (g *Golden) Verdict() string {
+	switch {
+	case len(g.Differences) > 0:
+		return "differs"
+	case len(g.Undecided) > 0:
+		return "undecided"
+	}
+	return "matches"
+}
+
+type checkJSON struct {
+	Format     string       `json:"format"`
+	Digits     int          `json:"digits"`
+	Understood []factJSON   `json:"understood,omitempty"`
+	Claims     []resultJSON `json:"claims"`
+	Golden     *goldenJSON  `json:"golden,omitempty"`
+}
+
+type factJSON struct {
+	Topic   string `json:"topic"`
+	Text    string `json:"text"`
+	Assumed bool   `json:"assumed"`
+}
+
+type resultJSON struct {
+	ID         string                  `json:"id"`
+	Verdict    proofcheck.Verdict      `json:"verdict"`
+	Tight      bool                    `json:"tight,omitempty"`
+	Hypothesis string                  `json:"hypothesis,omitempty"`
+	Detail     string                  `json:"detail,omitempty"`
+	Values     map[string]golden.Value `json:"values"`
+}
+
+type goldenJSON struct {
+	File        string              `json:"file"`
+	Verdict     string              `json:"verdict"`
+	SameProblem bool                `json:"same_problem"`
+	Differences []golden.Difference `json:"differences"`
+}
+
+// WriteJSON writes the whole result.
+func (c *Check) WriteJSON(w io.Writer) error {
+	out := checkJSON{Format: "rkbsverify/report/1", Digits: c.Digits, Claims: []resultJSON{}}
+	for _, f := range c.Facts {
+		out.Understood = append(out.Understood, factJSON{f.Topic, f.Text, f.Assumed})
+	}
+	for _, r := range c.Results {
+		values := map[string]golden.Value{}
+		for _, v := range r.Values {
+			values[v.Name] = golden.NewValue(v.Rank, v.Rows, c.Digits)
+		}
+		out.Claims = append(out.Claims, resultJSON{r.ID, r.Verdict, r.Tight, r.Hypothesis, r.Detail, values})
+	}
+	if g := c.Golden; g != nil {
+		out.Golden = &goldenJSON{g.File, g.Verdict(), g.SameProblem, append([]golden.Difference{}, g.Differences...)}
+	}
+	return JSON(out)(w)
+}
+
+// JSON returns a function that writes v as indented JSON.
+func JSON[T any](v T) func(io.Writer) error {
+	return func(w io.Writer) error {
+		enc := json.NewEncoder(w)
+		enc.SetEscapeHTML(false)
+		enc.SetIndent("", " ")
+		return enc.Encode(v)
+	}
+}

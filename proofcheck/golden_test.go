@@ -1,0 +1,58 @@
+package proofcheck_test
+
+import (
+	"bytes"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/rkbsverify/rkbsverify/golden"
+	"github.com/rkbsverify/rkbsverify/proofcheck"
+)
+
+// Each committed golden file is recomputed from nothing but itself.
+func TestExampleGoldenFiles(t *testing.T) {
+	paths, _ := filepath.Glob("../examples/golden/*.json")
+	if len(paths) == 0 {
+		t.Fatal("no golden files")
+	}
+	for _, path := range paths {
+		t.Run(filepath.Base(path), func(t *testing.T) {
+			check := func(err error) {
+				t.Helper()
+				if err != nil {
+					t.Fatal(err)
+				}
+			}
+			saved, err := golden.Read(path)
+			check(err)
+			problem, err := proofcheck.ParseProblem(saved.Problem)
+			check(err)
+			options, err := proofcheck.Options{}.ForGolden(saved)
+			check(err)
+			report, err := proofcheck.Check(t.Context(), problem, options)
+			check(err)
+			comparison, err := report.Compare(saved)
+			check(err)
+			if !comparison.Matches() || report.Digits != saved.Digits {
+				t.Errorf("at %d digits: %v, undecided %v", report.Digits, comparison.Differences, comparison.Undecided)
+			}
+
+			var again bytes.Buffer
+			check(saved.Write(&again))
+			original, err := os.ReadFile(path)
+			check(err)
+			if !bytes.Equal(again.Bytes(), original) {
+				t.Error("reading and writing changed the file")
+			}
+		})
+	}
+}
+
+func TestForGoldenKeepsTheDefaultDigits(t *testing.T) {
+	saved := &golden.File{Digits: 5, Claims: []golden.Claim{{ID: "identity"}}}
+	options, err := proofcheck.Options{}.ForGolden(saved)
+	if err != nil || options.Digits != proofcheck.DefaultDigits || len(options.Claims) != 1 {
+		t.Errorf("got %+v, %v", options, err)
+	}
+}
