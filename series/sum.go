@@ -176,6 +176,10 @@ func (s *sum) evaluate(spread *exact.Ball, prec uint) (exact.Ball, error) {
 		if total, err = s.carryOut(p, float64(tolerance), uint(work)); err != nil {
 			return failed(err)
 		}
+		if !total.IsFinite() { // too close to a pole for this precision
+			total, lost = unbounded(), lost+work
+			continue
+		}
 		rounding := radiusOf(total).Exponent()
 		total.AddError(total, p.rest.tail(s.size, p.order))
 		if !total.IsFinite() || total.Accuracy() >= int64(prec) || radiusOf(total).Exponent() <= noise {
