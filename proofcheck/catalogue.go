@@ -9,6 +9,11 @@ import (
 
 // catalogue lists every claim, in the order of a report.
 var catalogue = []*Claim{
+	bernoulliClaim,
+	tanhClaim,
+	taylorClaim,
+	sigma0Claim,
+	helpersClaim,
 	backpropClaim,
 	identityClaim,
 	featuresClaim,

@@ -1,0 +1,88 @@
+package proofcheck
+
+import (
+	"fmt"
+
+	"github.com/rkbsverify/rkbsverify/exact"
+	"github.com/rkbsverify/rkbsverify/internal/calc"
+	"github.com/rkbsverify/rkbsverify/series"
+)
+
+var taylorClaim = &Claim{
+	ID:        "series.taylor",
+	Statement: "each activation's series, with its tail, encloses τ(z+d) − τ(z), up to 0.9 of the radius",
+	Source:    "paper A, appendix B.1",
+	Run:       checkTaylor,
+}
+
+// taylorPoints gives z in quarters, and d in hundredths of the radius.
+var taylorPoints = [][2]int{{3, -90}, {-8, 30}, {-20, 1}}
+
+const (
+	// entireReach stands in for the radius of an entire function.
+	entireReach = 4
+	// taylorCut is the order at which the tail bound is tested by itself.
+	taylorCut = 6
+)
+
+func checkTaylor(p *Pass) error {
+	c, activations, shrink := p.calc(), series.Activations(), p.seriesShrink()
+	for _, a := range activations {
+		for _, point := range taylorPoints {
+			if err := p.ctx.Err(); err != nil {
+				return err
+			}
+			z, reach := c.Frac(int64(point[0]), 4), calc.Int(entireReach)
+			if !a.Entire() {
+				rho := a.Radius(z, 64)
+				reach = &rho
+			}
+			d := new(exact.Ball).Mid(calc.Prec(64).Mul(reach, c.Frac(int64(point[1]), 100)))
+			where := a.Name() + " at z = %d/4, d = %d/100 of the radius"
+
+			// Near saturation, and for a small d, the two values share leading bits.
+			wide := c + calc.Prec(80+shrink)
+			before := a.Value(z, uint(wide))
+			change := func(d *exact.Ball) *exact.Ball {
+				after := a.Value(wide.Add(z, d), uint(wide))
+				return wide.Sub(&after, &before)
+			}
+			near := new(exact.Ball).Ldexp(d, -shrink)
+			sum, err := a.Increment(z, near, p.prec)
+			if err != nil {
+				return fmt.Errorf("%s: %w", a.Name(), err)
+			}
+			p.Equal(At("the series and τ(z+d) − τ(z) for "+where+shrunk(shrink), point[0], point[1]), &sum, change(near))
+
+			tail := a.Tail(z, d, taylorCut)
+			if tail.IsZero() {
+				continue // the series ends, and the equation has said all
+			}
+			g, head := a.Coefficients(z, taylorCut, p.prec), calc.Int(0)
+			for l := taylorCut; l >= 1; l-- {
+				head = c.Mul(c.Add(head, &g[l]), d)
+			}
+			p.LessEq(At("the remainder and its bound for "+where, point[0], point[1]), calc.Abs(c.Sub(change(d), head)), &tail)
+		}
+	}
+	p.Describe("%d activations at z = 3/4, −2 and −5, with d at −0.9, 0.3 and 0.01 of the radius (of %d if it is infinite): "+
+		"the bound on the terms past order %d, and the whole series at d%s", len(activations), entireReach, taylorCut, shrunk(shrink))
+	return nil
+}
+
+// seriesShrink returns the power of two by which a claim divides the argument of
+// a series that it sums to all the digits. Past 1,000 digits that keeps the sum
+// to about 100 terms; its cost would otherwise grow faster than the digits cubed.
+func (p *Pass) seriesShrink() int64 {
+	if p.digits <= 1000 {
+		return 0
+	}
+	return int64(p.prec / 100)
+}
+
+func shrunk(shrink int64) string {
+	if shrink == 0 {
+		return ""
+	}
+	return fmt.Sprintf(" times 2^−%d", shrink)
+}
