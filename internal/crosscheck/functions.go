@@ -7,8 +7,8 @@ import (
 	"github.com/ALTree/bigfloat"
 )
 
-// guardBits covers what the functions below lose: under 30 bits in repeated
-// squaring, and under 30 in the length of a series.
+// guardBits covers what the functions below lose: under 30 bits in taking
+// powers, and under 30 in the length of a series.
 const guardBits = 96
 
 // bigfloatMu guards every call into bigfloat, which caches π without a lock.
@@ -65,8 +65,8 @@ func (c *floats) series(first, x *big.Float, ratio func(n int64) (p, q int64)) *
 }
 
 // decay returns e^(−|x|) to relative accuracy, or 0 where that is below
-// e^(−2·prec). bigfloat.Exp is slow, so it is called once for each multiple of
-// 1/16, and a short series gives the factor in between.
+// e^(−2·prec). It splits |x| into a multiple of 1/16 and a rest, whose series is
+// short.
 func (c *floats) decay(x *big.Float) *big.Float {
 	x = c.abs(x)
 	if x.Cmp(c.int(2*int64(c.prec))) > 0 {
@@ -74,23 +74,25 @@ func (c *floats) decay(x *big.Float) *big.Float {
 	}
 	k, _ := c.scale(x, 4).Int64()
 	node := c.scale(c.int(k), -4)
-	if c.sixteenths[k] == nil {
-		c.sixteenths[k] = c.exp(c.neg(node))
-	}
 	between := c.series(c.int(1), c.sub(node, x), func(n int64) (int64, int64) { return 1, n })
-	return c.mul(c.sixteenths[k], between)
+	return c.mul(c.decaySixteenths(k), between)
 }
 
-// exp halves its argument to below 1 first, because bigfloat.Exp is wrong where
-// the float64 that it starts from is subnormal.
-func (c *floats) exp(x *big.Float) *big.Float {
-	halvings := int(max(size(x), 0))
-	bigfloatMu.Lock()
-	defer bigfloatMu.Unlock()
-	y := bigfloat.Exp(c.scale(x, -halvings))
-	for range halvings {
-		y = c.mul(y, y)
+// decaySixteenths returns e^(−k/16) as a power of e^(−1/16). bigfloat.Exp is
+// slow, and wrong near −740, where the float64 that it starts from is subnormal.
+func (c *floats) decaySixteenths(k int64) *big.Float {
+	y := c.sixteenths[k]
+	switch {
+	case y != nil:
+		return y
+	case k > 1:
+		y = c.mul(c.decaySixteenths(k/2), c.decaySixteenths(k-k/2))
+	default:
+		bigfloatMu.Lock()
+		defer bigfloatMu.Unlock()
+		y = bigfloat.Exp(c.scale(c.int(-k), -4))
 	}
+	c.sixteenths[k] = y
 	return y
 }
 
