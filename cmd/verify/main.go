@@ -51,8 +51,7 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) status {
 	s.progress.stop()
 	switch {
 	case ctx.Err() != nil:
-		s.writing.Lock()
-		defer s.writing.Unlock()
+		s.writing.Lock() // for good, so that no file is begun before the process ends
 		s.message("interrupted")
 		return statusInterrupted
 	case err != nil:
