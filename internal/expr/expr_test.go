@@ -52,7 +52,7 @@ func enclose(text string) (exact.Enclosure, error) {
 	if err != nil {
 		return exact.Enclosure{}, err
 	}
-	r, err := e.Range(context.Background(), over, testGoal)
+	r, err := e.Range(context.Background(), over, Goal{Digits: testGoal.Digits, MaxBits: 1100})
 	return r.Enclosure(testGoal.Digits), err
 }
 
@@ -136,7 +136,7 @@ func TestErrors(t *testing.T) {
 		"log(x); x=[0,1]": "outside", "1/x; x=[-1,2]": "outside", "1/(x^2-2); x=[0,2]": "outside", "sqrt(x); x=[-1e-99,1]": "outside",
 		"diff(abs(x-1/3),x); x=[0,1]": "kink", "(-1)^x; x=[1,3]": "outside", "log(x-y); x=[1,3]; y=[0,2]": "outside",
 		"x; x=[2,1]": "empty", "x; x=[inf,inf]": "empty", "x; x=[1,2": "[LO,HI]", "x; x=[0,5,1]": "[LO,HI]", "x+9^9^9^9; x=[0,1]": "limit",
-		"1-tanh(x); x=[20000,20001]": "?not settled", "sqrt(sin(x)); x=[0,pi]": "?not proved",
+		"sigma(tanh,z,z,2.5); z=[-1,1]": "outside", "1-tanh(x); x=[20000,20001]": "?not settled", "sqrt(sin(x)); x=[0,pi]": "?not proved",
 	} {
 		_, err := enclose(text)
 		check(text, err, want)

@@ -62,13 +62,13 @@ func sigmaOf(a *series.Activation) *function {
 			return conditions
 		}
 	case !a.Entire():
-		radius := func(z value.Value, prec uint) value.Value {
-			r := a.Radius(z.Ball(prec), prec)
-			return value.FromBall(&r)
+		// The ends of z are not enough: the radius of gelu_tanh is not monotone in |z|.
+		rho := func(z interval.Interval, prec uint) interval.Interval {
+			r := a.Radius(z.Value(prec).Ball(prec), prec)
+			return interval.Around(value.FromBall(&r), prec)
 		}
-		rho := even(rising(zero, infinite))
 		fn.domain = func(x []interval.Interval, prec uint) []condition {
-			product := interval.Mul(rho(radius, x[0], prec), rho(radius, x[1], prec), prec)
+			product := interval.Mul(rho(x[0], prec), rho(x[1], prec), prec)
 			room := interval.Sub(product, interval.Abs(x[2], prec), prec)
 			return []condition{{of: room, allowed: value.Positive, need: "|zeta| < ρ(z)·ρ(w), the product of the radii of convergence"}}
 		}
