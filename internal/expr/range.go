@@ -14,9 +14,9 @@ import (
 // proves that e is defined at all their points. If each such variable is used
 // once, the ends are the extremes. Otherwise a limited search narrows them.
 func (e *Expr) Range(ctx context.Context, over []Binding, g Goal) (interval.Interval, error) {
-	s := search{e: e, ctx: ctx, over: over, repeats: e.repeats(over)}
+	s := search{e: e, ctx: ctx, over: over, loose: e.loose(over)}
 	s.tolerance = value.Pow(value.Int(10), value.Int(-int64(g.Digits+spareDigits)), 64)
-	if s.repeats {
+	if s.loose {
 		// Every doubling repeats the search, and its ends need never settle.
 		g.MaxBits = min(g.MaxBits, 4*exact.DigitsToBits(g.Digits)+2048)
 		for v, b := range over {
@@ -41,7 +41,7 @@ func (e *Expr) Range(ctx context.Context, over []Binding, g Goal) (interval.Inte
 			if settled {
 				scale = interval.Abs(r, prec).Hi
 			}
-			settled = settled && s.repeats || s.close(last.Lo, r.Lo, scale) && s.close(last.Hi, r.Hi, scale)
+			settled = settled && s.loose || s.close(last.Lo, r.Lo, scale) && s.close(last.Hi, r.Hi, scale)
 		}
 		if last = &r; settled {
 			return last, nil
@@ -60,12 +60,13 @@ func (e *Expr) varying(over []Binding) []bool {
 	return varies
 }
 
-// repeats reports whether an interval reaches the result along two paths.
-func (e *Expr) repeats(over []Binding) bool {
+// loose reports whether an interval reaches the result along two paths, or
+// through a function whose range is only enclosed by a wide ball.
+func (e *Expr) loose(over []Binding) bool {
 	varies, used := e.varying(over), make([]bool, len(e.nodes))
 	for _, n := range e.nodes {
 		for _, a := range n.args {
-			if varies[a] && used[a] {
+			if varies[a] && (used[a] || n.fn.span == nil) {
 				return true
 			}
 			used[a] = true
@@ -79,7 +80,7 @@ type search struct {
 	e         *Expr
 	ctx       context.Context
 	over      []Binding
-	repeats   bool
+	loose     bool
 	slopes    []*Expr
 	tolerance value.Value
 
@@ -107,7 +108,7 @@ func (s *search) run(prec uint) (r interval.Interval, err error) {
 			box[i] = interval.New(s.lo[i], s.hi[i], prec)
 		}
 	}
-	if r, err = s.e.Interval(box, prec); err == nil && r.IsFinite() && !s.repeats {
+	if r, err = s.e.Interval(box, prec); err == nil && r.IsFinite() && !s.loose {
 		return r, nil
 	}
 	if r.Lo, err = s.minimum(box, false); err != nil {
@@ -149,7 +150,7 @@ func (s *search) minimum(box []interval.Interval, negate bool) (value.Value, err
 			return infinite, stopped(s.ctx)
 		}
 		worst := pieces[0]
-		done := worst.unknown == nil && (!s.repeats || best.IsFinite() && s.close(best.Lower(s.prec), worst.floor, zero))
+		done := worst.unknown == nil && (!s.loose || best.IsFinite() && s.close(best.Lower(s.prec), worst.floor, zero))
 		if boxes = s.split(worst.box); done || splits == 0 || boxes == nil {
 			if worst.unknown != nil {
 				return infinite, worst.unknown
