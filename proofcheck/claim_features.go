@@ -77,6 +77,6 @@ func checkFeatures(p *Pass) error {
 			p.Equal(At("‖Ψ‖² on row %d, output %d, scaling %d", task/2, i, task%2), &vectors.Psi2, &series.Psi2)
 		}
 	})
-	p.Describe("vectors of %.0f entries, cut at orders %v, on the first %s, under 2 scalings", entries, cut, count(rows, "row"))
+	p.Describe("vectors of %.0f entries, cut at orders %v, on %s of %d, under 2 scalings", entries, cut, count(rows, "row"), problem.X.Rows)
 	return err
 }

@@ -29,7 +29,7 @@ func checkIdentity(p *Pass) error {
 	}
 	var f, delta, inner [][]exact.Ball
 	var stops radiusStops
-	err = network.Sweep(r, func(b network.Block) (*change, error) { return p.work.change(m, b) }, func(b network.Block, c *change) {
+	err = network.Sweep(r, func(b network.Block) (bothRoutes, error) { return p.work.bothRoutes(m, b) }, func(b network.Block, c bothRoutes) {
 		for row, stop := range c.expansion.Stops {
 			f, delta = append(f, c.trace.Output().Row(row)), append(delta, c.delta.Row(row))
 			if stop != nil {
@@ -95,7 +95,7 @@ func (s *radiusStops) judge(p *Pass, m *network.Move) error {
 	default:
 		advice = "no smaller step was found to fit, as happens when a neuron sits on its kink; leave out such rows, or move its bias"
 	}
-	p.NotApplicable(radiusHypothesis.Name, "the step leaves the radius on %d of %s: %s; %s", s.outside, count(r.X.Rows, "row"), where, advice)
+	p.NotApplicable(radiusHypothesis.Name, "the step leaves the radius on %s of %d: %s; %s", count(s.outside, "row"), r.X.Rows, where, advice)
 	return nil
 }
 

@@ -27,7 +27,7 @@ func checkLinear(p *Pass) error {
 		absStep = append(absStep, f.Abs())
 	}
 	type parts struct {
-		*change
+		bothRoutes
 		linear, higher, bound *exact.Matrix
 	}
 	var (
@@ -36,7 +36,7 @@ func checkLinear(p *Pass) error {
 		missed, whole exact.Ball // ‖f_Δ − linear‖² and ‖f_Δ‖²
 	)
 	err = network.Sweep(r, func(b network.Block) (s parts, err error) {
-		if s.change, err = p.work.change(m, b); err == nil {
+		if s.bothRoutes, err = p.work.bothRoutes(m, b); err == nil {
 			s.linear = r.Before.Tangent(s.trace, m.Step)
 			s.higher, s.bound = s.expansion.Higher(s.trace, r.Before, p.work.abs(), m.Step, absStep)
 		}

@@ -20,7 +20,8 @@ type workspace struct {
 	abs   func() *network.Net // the network's absolute values
 	model func() (*rkbs.Model, error)
 
-	changes network.Cache[*change]
+	changes    network.Cache[*change]
+	expansions network.Cache[*rkbs.Expansion]
 }
 
 func newWorkspace(ctx context.Context, p *network.Problem, prec uint, jobs int, progress func(done, total int)) *workspace {
@@ -39,12 +40,11 @@ func newWorkspace(ctx context.Context, p *network.Problem, prec uint, jobs int, 
 	return w
 }
 
-// A change is the effect of the step on a block of rows, by both routes.
+// A change is the effect of the step on a block of rows, by two forward passes.
 type change struct {
-	trace     *network.Trace
-	after     *exact.Matrix // f after the step
-	delta     *exact.Matrix // f_Δ, from the two forward passes
-	expansion *rkbs.Expansion
+	trace *network.Trace
+	after *exact.Matrix // f after the step
+	delta *exact.Matrix // f_Δ, from the two forward passes
 
 	// sizes returns the magnitudes of the terms of f.
 	sizes func() *exact.Matrix
@@ -61,10 +61,23 @@ func (w *workspace) change(m *network.Move, b network.Block) (*change, error) {
 		for i := range c.delta.Data {
 			c.delta.Data[i].Sub(&c.after.Data[i], &t.Output().Data[i], w.prec)
 		}
-		var err error
-		c.expansion, err = rkbs.Expand(r.Context(), t, m, w.prec)
-		return c, err
+		return c, nil
 	})
+}
+
+// A bothRoutes is a change, and the nested series for it.
+type bothRoutes struct {
+	*change
+	expansion *rkbs.Expansion
+}
+
+func (w *workspace) bothRoutes(m *network.Move, b network.Block) (both bothRoutes, err error) {
+	if both.change, err = w.change(m, b); err == nil {
+		both.expansion, err = w.expansions.Get(w.run(), b, func() (*rkbs.Expansion, error) {
+			return rkbs.Expand(w.run().Context(), both.trace, m, w.prec)
+		})
+	}
+	return both, err
 }
 
 // terms returns the magnitudes of the terms of f_Δ, for one row and output.
