@@ -18,6 +18,10 @@ var catalogue = []*Claim{
 	identityClaim,
 	featuresClaim,
 	linearClaim,
+	lemma1Claim,
+	lemma2Claim,
+	windowClaim,
+	holderClaim,
 }
 
 // Claims returns every claim in the catalogue. They must not be changed.

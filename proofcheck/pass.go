@@ -31,6 +31,7 @@ type Pass struct {
 	closeness  exact.Ball // the closest inequality's margin, relative to its sides
 	tight      bool
 	open       string // the first thing left undecided
+	limit      string // why more precision would not decide
 	short      string // the first value that lacks digits
 	missing    int64  // the most bits that any of these lacks
 	hypothesis string
@@ -97,6 +98,9 @@ func (p *Pass) Undecided(format string, args ...any) {
 	p.leaveOpen(unknownBits, func() string { return fmt.Sprintf(format, args...) })
 }
 
+// giveUp states that the claim is undecided, and that more precision will not help.
+func (p *Pass) giveUp(format string, args ...any) { p.limit = fmt.Sprintf(format, args...) }
+
 func (p *Pass) leaveOpen(missing int64, what func() string) {
 	if p.missing = max(p.missing, missing); p.open == "" {
 		p.open = what()
@@ -143,10 +147,6 @@ func (p *Pass) result(id string) (r Result, final bool) {
 	if p.failed != nil {
 		r.Witness = p.failed
 	}
-	if w := r.Witness; w != nil {
-		p.needDigits(w.Place, &w.Left)
-		p.needDigits(w.Place, &w.Right)
-	}
 	switch {
 	case p.failed != nil:
 		w := p.failed
@@ -155,6 +155,9 @@ func (p *Pass) result(id string) (r Result, final bool) {
 			w.Place, w.Left.Text(p.digits), w.Relation, w.Right.Text(p.digits), calc.Abs(&w.Margin).Text(6))
 	case p.hypothesis != "":
 		r.Verdict, r.Hypothesis = NotApplicable, p.hypothesis
+	case p.limit != "":
+		r.Verdict, r.Detail = Undecided, p.limit
+		return r, true
 	case p.open != "":
 		r.Verdict, r.Detail = Undecided, p.open
 		return r, false

@@ -22,7 +22,8 @@ type Result struct {
 	Values     []Value
 
 	// Witness is the comparison that is false, if the claim fails. Otherwise it
-	// is the inequality that comes closest, if there is one.
+	// is the inequality that comes closest, if there is one. Its numbers are
+	// enclosures that decide it, and may have fewer digits than were asked for.
 	Witness *Comparison
 }
 

@@ -16,9 +16,11 @@ type workspace struct {
 	problem *network.Problem
 	prec    uint
 
-	run   func() *network.Run
-	abs   func() *network.Net // the network's absolute values
-	model func() (*rkbs.Model, error)
+	run    func() *network.Run
+	abs    func() *network.Net // the network's absolute values
+	model  func() (*rkbs.Model, error)
+	box    func() (rkbs.Box, error)
+	scaled func() (*scaled, error)
 
 	changes    network.Cache[*change]
 	expansions network.Cache[*rkbs.Expansion]
@@ -37,6 +39,14 @@ func newWorkspace(ctx context.Context, p *network.Problem, prec uint, jobs int, 
 		}
 		return rkbs.NewModel(w.run(), m), nil
 	})
+	w.box = sync.OnceValues(func() (rkbs.Box, error) {
+		m, err := w.model()
+		if err != nil {
+			return nil, err
+		}
+		return m.NewBox(w.run())
+	})
+	w.scaled = sync.OnceValues(w.newScaled)
 	return w
 }
 

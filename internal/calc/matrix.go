@@ -65,3 +65,15 @@ func Like(m *exact.Matrix, data []exact.Ball) *exact.Matrix {
 
 // AbsMatrix returns the absolute values of m.
 func AbsMatrix(m *exact.Matrix) *exact.Matrix { return Like(m, AbsAll(m.Data)) }
+
+// Root returns the square root of a number that is known not to be negative,
+// though its ball may reach below 0.
+func (c Prec) Root(x *exact.Ball) *exact.Ball {
+	if !x.IsFinite() {
+		return new(exact.Ball).Set(x)
+	}
+	return c.Sqrt(c.Max(x, Int(0)))
+}
+
+// Norm returns the Euclidean norm of x.
+func (c Prec) Norm(x []exact.Ball) *exact.Ball { return c.Root(c.Dot(x, x)) }

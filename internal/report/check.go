@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"io"
 
+	"github.com/rkbsverify/rkbsverify/exact"
 	"github.com/rkbsverify/rkbsverify/golden"
 	"github.com/rkbsverify/rkbsverify/proofcheck"
 )
@@ -54,6 +55,23 @@ type resultJSON struct {
 	Hypothesis string                  `json:"hypothesis,omitempty"`
 	Detail     string                  `json:"detail,omitempty"`
 	Values     map[string]golden.Value `json:"values"`
+	Witness    *comparisonJSON         `json:"witness,omitempty"`
+	Closest    *comparisonJSON         `json:"closest,omitempty"`
+}
+
+type comparisonJSON struct {
+	Place    string          `json:"place"`
+	Relation string          `json:"relation"`
+	Left     exact.Enclosure `json:"left"`
+	Right    exact.Enclosure `json:"right"`
+	Margin   exact.Enclosure `json:"margin"`
+}
+
+func (c *Check) comparison(w *proofcheck.Comparison) *comparisonJSON {
+	if w == nil {
+		return nil
+	}
+	return &comparisonJSON{w.Place, w.Relation, w.Left.Enclosure(c.Digits), w.Right.Enclosure(c.Digits), w.Margin.Enclosure(c.Digits)}
 }
 
 type goldenJSON struct {
@@ -74,7 +92,14 @@ func (c *Check) WriteJSON(w io.Writer) error {
 		for _, v := range r.Values {
 			values[v.Name] = golden.NewValue(v.Rank, v.Rows, c.Digits)
 		}
-		out.Claims = append(out.Claims, resultJSON{r.ID, r.Verdict, r.Tight, r.Hypothesis, r.Detail, values})
+		claim := resultJSON{ID: r.ID, Verdict: r.Verdict, Tight: r.Tight, Hypothesis: r.Hypothesis, Detail: r.Detail, Values: values}
+		switch r.Verdict {
+		case proofcheck.Fails:
+			claim.Witness = c.comparison(r.Witness)
+		case proofcheck.Holds:
+			claim.Closest = c.comparison(r.Witness)
+		}
+		out.Claims = append(out.Claims, claim)
 	}
 	if g := c.Golden; g != nil {
 		out.Golden = &goldenJSON{g.File, g.Verdict(), g.SameProblem, append([]golden.Difference{}, g.Differences...)}

@@ -10,6 +10,7 @@ import (
 
 const (
 	shownEntries     = 3  // of each value
+	marginDigits     = 6  // of the closest inequality
 	shownDifferences = 10 // in full; the rest are named
 )
 
@@ -40,6 +41,10 @@ func (c *Check) WriteText(w io.Writer) error {
 			detail = "hypothesis " + r.Hypothesis + ": " + detail
 		}
 		p.row(r.ID, verdict, detail)
+		if w := r.Witness; w != nil && r.Verdict == proofcheck.Holds {
+			p.row("", "", fmt.Sprintf("closest: %s: %s %s %s, margin %s",
+				w.Place, w.Left.Text(marginDigits), w.Relation, w.Right.Text(marginDigits), w.Margin.Text(marginDigits)))
+		}
 	}
 	p.line("")
 	c.values(&p)

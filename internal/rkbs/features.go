@@ -138,10 +138,7 @@ func (m *Model) CutSeries(s Scaling, cut Cut, t *network.Trace, row int) []Produ
 	var before []Products
 	for j, l := range m.Layers {
 		x, width := t.X[j].Row(row), calc.Int(int64(l.Width()))
-		share := calc.Int(1) // c of the kernel; 1/c weighs ΔW in t²
-		if j == 0 {
-			share = c.Frac(1, 2)
-		}
+		share := inputShare(j)
 		now := make([]Products, l.Width())
 		for i := range now {
 			moved, spread, held := new(exact.Ball), c.Mul(share, c.Dot(x, x)), c.Mul(calc.Int(2), c.Sqr(&l.DB[i]))

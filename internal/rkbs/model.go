@@ -1,6 +1,8 @@
 package rkbs
 
 import (
+	"slices"
+
 	"github.com/rkbsverify/rkbsverify/exact"
 	"github.com/rkbsverify/rkbsverify/internal/calc"
 	"github.com/rkbsverify/rkbsverify/internal/network"
@@ -66,4 +68,35 @@ func (m *Model) NewScaling(next func() *exact.Ball) Scaling {
 		}
 	}
 	return s
+}
+
+// GivenScaling returns the scaling of a problem, in balls.
+func GivenScaling(given []network.LayerScaling, prec uint) Scaling {
+	c, s := calc.Prec(prec), make(Scaling, len(given))
+	for j, l := range given {
+		s[j] = LayerScaling{Mu2: c.Numbers(l.Mu2), Omega2: c.Numbers(l.Omega2), Shadow2: l.Shadow2.Balls(prec)}
+	}
+	return s
+}
+
+// Times returns the model whose step is s times that of m.
+func (m *Model) Times(s *exact.Ball) *Model {
+	c, out := calc.Prec(m.Prec), &Model{Layers: slices.Clone(m.Layers), Prec: m.Prec}
+	for j := range out.Layers {
+		l := &out.Layers[j]
+		l.DW, l.DB = calc.Like(l.DW, c.Scaled(l.DW.Data, s)), c.Scaled(l.DB, s)
+	}
+	return out
+}
+
+// Rough returns m with a precision that is enough for choosing and searching.
+func (m *Model) Rough() *Model { return &Model{Layers: m.Layers, Prec: 64} }
+
+// StepSize returns the sum of t² over all neurons.
+func (m *Model) StepSize() *exact.Ball {
+	c, size := calc.Prec(m.Prec), new(exact.Ball)
+	for j := range m.Layers {
+		size = c.Add(size, c.Sum(m.T2(j)))
+	}
+	return size
 }
