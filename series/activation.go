@@ -21,6 +21,7 @@ type Activation struct {
 	short func(z, d exact.Ball, prec uint) (exact.Ball, bool) // optional: Increment, if d is small enough
 
 	radius      func(z *exact.Ball, prec uint) *exact.Ball // nil if τ is entire
+	bound       func(prec uint) *exact.Ball                // sup |τ|; nil if there is none
 	leastRadius float64                                    // at most ρ(z) for every z
 
 	// taylor fills g[1:], which is not empty, and may use g[0] as scratch.
@@ -29,7 +30,8 @@ type Activation struct {
 
 	// disc returns m such that |g_l(z)| ≤ m·r^(1−l) for all l ≥ 2 and
 	// lo ≤ |z| ≤ hi; m is not finite if r is too large. It is optional when
-	// there are poles.
+	// there are poles. With lo = hi = z ≥ 3r+2 and r ≥ 1, it must fall at least as
+	// fast as e^(−z/2), which SigmaMax relies on.
 	disc  func(lo, hi, r *exact.Ball) *exact.Ball
 	poles *poleForm
 }

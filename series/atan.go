@@ -8,6 +8,7 @@ import (
 var atan = &Activation{
 	name:        "atan",
 	aliases:     []string{"arctan"},
+	bound:       func(prec uint) *exact.Ball { return tanhPole(0, prec) },
 	value:       func(z exact.Ball, prec uint) exact.Ball { return *z.Atan(&z, prec) },
 	slope:       func(z, _ exact.Ball, prec uint) exact.Ball { return *atanSlope(&z, prec) },
 	radius:      func(z *exact.Ball, prec uint) *exact.Ball { return hypot(z, calc.Int(1), prec+8) },

@@ -7,6 +7,7 @@ import (
 
 var erf = &Activation{
 	name:  "erf",
+	bound: boundOne,
 	value: func(z exact.Ball, prec uint) exact.Ball { return *z.Erf(&z, prec) },
 	slope: func(z, _ exact.Ball, prec uint) exact.Ball { return *z.Round(erfSlope(&z, workBits(&z, prec)), prec) },
 	taylor: func(g []exact.Ball, z *exact.Ball, prec uint) {

@@ -9,6 +9,7 @@ import (
 var sigmoid = &Activation{
 	name:    "sigmoid",
 	aliases: []string{"logistic", "expit"},
+	bound:   boundOne,
 	value:   func(z exact.Ball, prec uint) exact.Ball { return *z.Sigmoid(&z, prec) },
 	slope: func(z, _ exact.Ball, prec uint) exact.Ball {
 		return *z.Ldexp(z.Sqr(z.Sech(z.Ldexp(&z, -1), prec), prec), -2)

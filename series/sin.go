@@ -5,6 +5,7 @@ import "github.com/rkbsverify/rkbsverify/exact"
 var sin = &Activation{
 	name:    "sin",
 	aliases: []string{"sine"},
+	bound:   boundOne,
 	value:   func(z exact.Ball, prec uint) exact.Ball { return *z.Sin(&z, prec) },
 	slope:   func(z, _ exact.Ball, prec uint) exact.Ball { return *z.Cos(&z, prec) },
 	taylor: func(g []exact.Ball, z *exact.Ball, prec uint) {

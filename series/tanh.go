@@ -7,6 +7,7 @@ import (
 
 var tanh = &Activation{
 	name:        "tanh",
+	bound:       boundOne,
 	value:       func(z exact.Ball, prec uint) exact.Ball { return *z.Tanh(&z, prec) },
 	slope:       tanhSlope,
 	short:       tanhShort,

@@ -1,0 +1,53 @@
+package series
+
+import (
+	"github.com/rkbsverify/rkbsverify/exact"
+	"github.com/rkbsverify/rkbsverify/internal/calc"
+)
+
+// SigmaPartials returns the derivatives of σ_{z,z}(ζ) in z and in ζ. The error
+// is [ErrRadius] or [ErrOrder], and the balls are then undefined.
+func (a *Activation) SigmaPartials(z, zeta *exact.Ball, prec uint) (byZ, byZeta exact.Ball, err error) {
+	c := calc.Prec(prec + 8)
+	fail := func(err error) (exact.Ball, exact.Ball, error) {
+		undefined, _ := failed(err)
+		return undefined, undefined, err
+	}
+	if !z.IsFinite() || !zeta.IsFinite() {
+		return fail(ErrRadius)
+	}
+	if a.taylor == nil {
+		_, slope := a.ValueSlope(z, prec)
+		return byZ, *c.Sqr(&slope), nil
+	}
+	x := upper(rough.Sqrt(upper(zeta)))
+	if yes, _ := a.Converges(z, x, prec); !yes {
+		return fail(ErrRadius)
+	}
+	n, e := int64(1), envelope{calc.Int(0), calc.Int(1)}
+	if !x.IsZero() {
+		// Where τ is nearly linear, g_2 and so the derivative in z are far below g_1.
+		size := min(log2(a.slopeBound(z)), log2(a.tailEnvelope(z, x, 1).m))
+		tolerance := size + log2(x) - float64(prec)/2 - 16
+		e = a.bestEnvelope(z, x, func(e envelope) float64 { return e.order(x, tolerance) })
+		order := e.order(x, tolerance)
+		if order >= MaxOrder {
+			return fail(ErrOrder)
+		}
+		n = int64(order) + 2
+	}
+	// ∂/∂ζ = Σ l·g_l²·ζ^(l−1), and ∂/∂z = Σ 2(l+1)·g_l·g_{l+1}·ζ^l.
+	g := a.Coefficients(z, int(n)+1, uint(c))
+	for l := n; l >= 1; l-- {
+		byZeta = *c.Add(c.Mul(&byZeta, zeta), c.Mul(calc.Int(l), c.Sqr(&g[l])))
+		byZ = *c.Mul(c.Add(&byZ, c.Mul(calc.Int(2*l+2), &g[l], &g[l+1])), zeta)
+	}
+	// With q = |ζ|/r², the terms past n are at most m²·l·q^(l−1) and 2m²·r·(l+1)·q^l.
+	// Both Σ l·q^(l−1) and Σ (l+1)·q^(l−1) over l > n are at most (n+2)·q^n/(1−q)².
+	square := e.times(e)
+	q, gap := square.ratio(upper(zeta))
+	rest := rough.Quo(rough.Mul(square.m, calc.Int(n+2), rough.PowInt(q, n)), rough.Sqr(gap))
+	byZeta.AddError(&byZeta, upper(rest))
+	byZ.AddError(&byZ, upper(rough.Mul(calc.Int(2), e.r, q, rest)))
+	return *byZ.Round(&byZ, prec), *byZeta.Round(&byZeta, prec), nil
+}
