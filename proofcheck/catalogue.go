@@ -29,26 +29,40 @@ func Claims() []*Claim { return slices.Clone(catalogue) }
 
 // Select returns the claims whose IDs match any of the globs, such as
 // "series.*", in the catalogue's order. Without globs it returns the claims of
-// a default run. A glob that matches nothing is an error.
+// a default run. An erratum matches only a glob with "printed" in it. A glob
+// that matches nothing is an error.
 func Select(globs ...string) ([]*Claim, error) {
 	if len(globs) == 0 {
-		return Claims(), nil
+		globs = []string{"*"}
 	}
+	return choose(globs, "no claim matches %q; `verify claims` lists them", func(glob string, c *Claim) bool {
+		return matches(glob, c.ID) && (c.Erratum == nil || strings.Contains(glob, "printed"))
+	})
+}
+
+// choose returns the claims that some glob picks. The error for a glob that
+// picks none has the format missing.
+func choose(globs []string, missing string, picks func(glob string, c *Claim) bool) ([]*Claim, error) {
 	chosen := map[*Claim]bool{}
-	for _, glob := range globs {
-		found := false
+	for _, typed := range globs {
+		glob, found := strings.ToLower(strings.TrimSpace(typed)), false
+		if _, err := path.Match(glob, ""); err != nil {
+			return nil, fmt.Errorf("claim %q: %w", typed, err)
+		}
 		for _, c := range catalogue {
-			match, err := path.Match(strings.ToLower(strings.TrimSpace(glob)), c.ID)
-			if err != nil {
-				return nil, fmt.Errorf("claim %q: %w", glob, err)
-			}
-			if match {
+			if picks(glob, c) {
 				chosen[c], found = true, true
 			}
 		}
 		if !found {
-			return nil, fmt.Errorf("no claim matches %q; `verify claims` lists them", glob)
+			return nil, fmt.Errorf(missing, typed)
 		}
 	}
 	return slices.DeleteFunc(Claims(), func(c *Claim) bool { return !chosen[c] }), nil
+}
+
+// matches reports whether a well-formed glob matches id.
+func matches(glob, id string) bool {
+	match, _ := path.Match(glob, id)
+	return match
 }

@@ -15,13 +15,16 @@ import (
 
 func TestCatalogueIsComplete(t *testing.T) {
 	seen := map[string]bool{}
-	problem := loadCase(t, "balanced")
 	for _, c := range Claims() {
 		if seen[c.ID] || !regexp.MustCompile(`^[a-z][a-z0-9.-]*$`).MatchString(c.ID) || c.Statement == "" || c.Source == "" {
 			t.Errorf("claim %q is repeated, badly named or not described", c.ID)
 		}
 		seen[c.ID] = true
-		r := mustCheck(t, problem, Options{Digits: 5, Claims: []*Claim{c}}).Results[0]
+		e := c.Erratum
+		if (e != nil) != strings.HasSuffix(c.ID, ".printed") || e != nil && (e.Printed == "" || e.Correction == "" || (e.Counterexample != nil) != c.NeedsProblem) {
+			t.Errorf("%s: an erratum ends in .printed, is described, and has a counterexample if it needs a problem", c.ID)
+		}
+		r := mustCheck(t, exampleFor(t, c), Options{Digits: 5, Claims: []*Claim{c}}).Results[0]
 		for _, v := range r.Values {
 			if !slices.Contains(c.Values, v.Name) {
 				t.Errorf("%s reports %s without listing it", c.ID, v.Name)

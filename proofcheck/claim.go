@@ -35,10 +35,26 @@ type Claim struct {
 	// NeedsProblem is false for a claim that is about no particular network.
 	NeedsProblem bool
 
+	// Erratum is set if the claim is a statement of the paper that is false.
+	Erratum *Erratum
+
 	// Run computes at the pass's precision and states its comparisons to the
 	// pass. It is called again, with more precision, until they are decided.
 	// An error makes the claim undecided, with the error as the reason.
 	Run func(*Pass) error
+}
+
+// An Erratum describes a statement that is false as it stands in our
+// machine-read copy of the paper. Its claim puts the printed formula to the
+// test, and is left out of a default run.
+type Erratum struct {
+	Printed    string // what the copy says
+	Correction string // what is true
+	Harmless   bool   // a slip with no effect on the rest of the paper
+
+	// Counterexample returns a problem on which the claim fails. It is nil if
+	// the claim needs no problem.
+	Counterexample func() *Problem
 }
 
 // A Hypothesis is a condition without which a claim says nothing.

@@ -14,7 +14,8 @@ func TestEveryComparisonCanFail(t *testing.T) {
 	const digits = 20
 	const c = calc.Prec(4096)
 	unit := c.PowInt(calc.Int(10), -digits)
-	for _, claim := range Claims() {
+	claims, _ := Select()
+	for _, claim := range claims {
 		t.Run(claim.ID, func(t *testing.T) {
 			t.Parallel()
 			problem := loadCase(t, "balanced")
@@ -46,4 +47,40 @@ func TestEveryComparisonCanFail(t *testing.T) {
 			}
 		})
 	}
+}
+
+// TestEveryErratumCanHold sees each erratum fail on its counterexample, and hold
+// there once the left side of each comparison is made right.
+func TestEveryErratumCanHold(t *testing.T) {
+	const c = calc.Prec(4096)
+	for _, claim := range Claims() {
+		if claim.Erratum == nil {
+			continue
+		}
+		t.Run(claim.ID, func(t *testing.T) {
+			t.Parallel()
+			problem, opts := exampleFor(t, claim), Options{Digits: 20, Claims: []*Claim{claim}}
+			if r := mustCheck(t, problem, opts).Results[0]; r.Verdict != Fails || r.Witness == nil {
+				t.Fatalf("on its counterexample, it is %s: %s", r.Verdict, r.Detail)
+			}
+			opts.tamper = func(_ Place, relation string, _, right *exact.Ball) *exact.Ball {
+				if relation == "=" {
+					return right
+				}
+				return c.Sub(right, c.Add(calc.Abs(right), calc.Int(1)))
+			}
+			if r := mustCheck(t, problem, opts).Results[0]; r.Verdict != Holds {
+				t.Errorf("with true comparisons, it is %s: %s", r.Verdict, r.Detail)
+			}
+		})
+	}
+}
+
+// exampleFor returns an erratum's counterexample, and otherwise a problem that
+// meets every hypothesis.
+func exampleFor(t *testing.T, c *Claim) *Problem {
+	if c.Erratum != nil && c.Erratum.Counterexample != nil {
+		return c.Erratum.Counterexample()
+	}
+	return loadCase(t, "balanced")
 }
