@@ -22,6 +22,9 @@ var catalogue = []*Claim{
 	lemma2Claim,
 	windowClaim,
 	holderClaim,
+	holderPrintedClaim,
+	densityPrintedClaim,
+	windowPrintedClaim,
 }
 
 // Claims returns every claim in the catalogue. They must not be changed.

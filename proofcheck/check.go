@@ -91,7 +91,9 @@ func Check(ctx context.Context, problem *Problem, opts Options) (*Report, error)
 		report.Facts = problem.Facts()
 	}
 	for _, c := range claims {
-		report.Results = append(report.Results, d.decide(c))
+		result := d.decide(c)
+		result.Erratum = c.Erratum
+		report.Results = append(report.Results, result)
 	}
 	return report, nil
 }

@@ -20,6 +20,7 @@ type Result struct {
 	Tight      bool   // a non-strict inequality holds with sides equal to the digits
 	Bits       uint   // the precision of the last pass that ended
 	Values     []Value
+	Erratum    *Erratum // the claim's, if it is one
 
 	// Witness is the comparison that is false, if the claim fails. Otherwise it
 	// is the inequality that comes closest, if there is one. Its numbers are

@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -103,15 +102,8 @@ func (c *checker) run(ctx context.Context, args []string) (status, error) {
 }
 
 func (c *checker) options() (proofcheck.Options, error) {
-	options := proofcheck.Options{
-		Digits:     c.digits,
-		MaxBits:    uint(c.maxBits),
-		Jobs:       c.jobs,
-		CrossCheck: c.crossCheck,
-		Progress: func(p proofcheck.Progress) {
-			c.progress.update(fmt.Sprintf("%s at %d bits", p.Claim, p.Bits), p.Done, p.Total)
-		},
-	}
+	options := c.checkOptions()
+	options.CrossCheck = c.crossCheck
 	var err error
 	if len(c.globs) > 0 {
 		options.Claims, err = proofcheck.Select(c.globs...)

@@ -14,7 +14,8 @@ func claimsCommand(s *session) *cobra.Command {
 		Use:   "claims [GLOB…]",
 		Short: "List the claims that check can decide",
 		Long: `List the claims that check can decide. With patterns, list the claims that
-match, each with its source, its hypotheses and the values that it reports.`,
+match, each with its source, its hypotheses and the values that it reports.
+An erratum matches only a pattern with "printed" in it.`,
 		Example: `  verify claims
   verify claims 'identity*'
   verify claims --json -`,

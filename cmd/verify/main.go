@@ -23,6 +23,7 @@ import (
 var commands = []func(*session) *cobra.Command{
 	checkCommand,
 	claimsCommand,
+	errataCommand,
 	evalCommand,
 	seriesCommand,
 }

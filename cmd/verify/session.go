@@ -60,6 +60,18 @@ func (s *session) action(work func(ctx context.Context, args []string) (status, 
 	}
 }
 
+// checkOptions returns the options that the shared flags set.
+func (s *session) checkOptions() proofcheck.Options {
+	return proofcheck.Options{
+		Digits:  s.digits,
+		MaxBits: uint(s.maxBits),
+		Jobs:    s.jobs,
+		Progress: func(p proofcheck.Progress) {
+			s.progress.update(fmt.Sprintf("%s at %d bits", p.Claim, p.Bits), p.Done, p.Total)
+		},
+	}
+}
+
 // checkOutputs refuses, before the work starts, a --json file or another
 // output that cannot be written or is one of the inputs.
 func (s *session) checkOutputs(inputs []string, outputs ...string) error {

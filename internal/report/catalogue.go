@@ -19,7 +19,13 @@ func (c Catalogue) WriteText(w io.Writer) error {
 	for _, claim := range c.Claims {
 		p.row(claim.ID, claim.Statement)
 		if !c.Detailed {
+			if claim.Erratum != nil {
+				p.row("", "erratum: "+standing(claim.Erratum))
+			}
 			continue
+		}
+		if claim.Erratum != nil {
+			p.erratum("", claim.Erratum)
 		}
 		p.row("", "source: "+claim.Source)
 		for _, h := range claim.Hypotheses {
@@ -38,6 +44,7 @@ type claimJSON struct {
 	Source     string           `json:"source"`
 	Hypotheses []hypothesisJSON `json:"hypotheses"`
 	Values     []string         `json:"values"`
+	Erratum    *erratumJSON     `json:"erratum,omitempty"`
 }
 
 type hypothesisJSON struct {
@@ -53,7 +60,7 @@ func (c Catalogue) WriteJSON(w io.Writer) error {
 		for _, h := range claim.Hypotheses {
 			hypotheses = append(hypotheses, hypothesisJSON{h.Name, h.Statement})
 		}
-		claims = append(claims, claimJSON{claim.ID, claim.Statement, claim.Source, hypotheses, append([]string{}, claim.Values...)})
+		claims = append(claims, claimJSON{claim.ID, claim.Statement, claim.Source, hypotheses, append([]string{}, claim.Values...), newErratumJSON(claim.Erratum)})
 	}
 	return JSON(map[string][]claimJSON{"claims": claims})(w)
 }

@@ -57,6 +57,7 @@ type resultJSON struct {
 	Values     map[string]golden.Value `json:"values"`
 	Witness    *comparisonJSON         `json:"witness,omitempty"`
 	Closest    *comparisonJSON         `json:"closest,omitempty"`
+	Erratum    *erratumJSON            `json:"erratum,omitempty"`
 }
 
 type comparisonJSON struct {
@@ -92,7 +93,7 @@ func (c *Check) WriteJSON(w io.Writer) error {
 		for _, v := range r.Values {
 			values[v.Name] = golden.NewValue(v.Rank, v.Rows, c.Digits)
 		}
-		claim := resultJSON{ID: r.ID, Verdict: r.Verdict, Tight: r.Tight, Hypothesis: r.Hypothesis, Detail: r.Detail, Values: values}
+		claim := resultJSON{ID: r.ID, Verdict: r.Verdict, Tight: r.Tight, Hypothesis: r.Hypothesis, Detail: r.Detail, Values: values, Erratum: newErratumJSON(r.Erratum)}
 		switch r.Verdict {
 		case proofcheck.Fails:
 			claim.Witness = c.comparison(r.Witness)

@@ -24,7 +24,9 @@ func WriteFacts(w io.Writer, facts []proofcheck.Fact) error {
 		}
 		p.row(f.Topic, f.Text)
 	}
-	p.line("")
+	if len(facts) > 0 {
+		p.line("")
+	}
 	return p.writeTo(w)
 }
 
@@ -47,12 +49,26 @@ func (c *Check) WriteText(w io.Writer) error {
 		}
 	}
 	p.line("")
+	c.errata(&p)
 	c.values(&p)
 	if c.Golden != nil {
 		c.Golden.text(&p)
 	}
 	p.line(c.summary())
 	return p.writeTo(w)
+}
+
+func (c *Check) errata(p *page) {
+	shown := false
+	for _, r := range c.Results {
+		if r.Erratum != nil {
+			p.erratum(r.ID, r.Erratum)
+			shown = true
+		}
+	}
+	if shown {
+		p.line("")
+	}
 }
 
 func (c *Check) values(p *page) {

@@ -1,0 +1,33 @@
+package report
+
+import "github.com/rkbsverify/rkbsverify/proofcheck"
+
+// standing says what an erratum is, wherever one is shown.
+func standing(e *proofcheck.Erratum) string {
+	const caveat = "false as it stands in our machine-read copy of the paper; "
+	if e.Harmless {
+		return caveat + "a harmless slip"
+	}
+	return caveat + "more than a slip"
+}
+
+// erratum adds the rows that explain e, with label beside the first.
+func (p *page) erratum(label string, e *proofcheck.Erratum) {
+	p.row(label, "erratum: "+standing(e))
+	p.row("", "printed: "+e.Printed)
+	p.row("", "correct: "+e.Correction)
+}
+
+type erratumJSON struct {
+	Note       string `json:"note"`
+	Printed    string `json:"printed"`
+	Correction string `json:"correction"`
+	Harmless   bool   `json:"harmless"`
+}
+
+func newErratumJSON(e *proofcheck.Erratum) *erratumJSON {
+	if e == nil {
+		return nil
+	}
+	return &erratumJSON{standing(e), e.Printed, e.Correction, e.Harmless}
+}

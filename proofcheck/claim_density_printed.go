@@ -1,0 +1,124 @@
+package proofcheck
+
+import (
+	"github.com/rkbsverify/rkbsverify/exact"
+	"github.com/rkbsverify/rkbsverify/internal/calc"
+	"github.com/rkbsverify/rkbsverify/internal/network"
+	"github.com/rkbsverify/rkbsverify/internal/rkbs"
+)
+
+var nonTrivialHypothesis = Hypothesis{"non-trivial", "the step is not 0, and no layer's weights are all 0, before or after it"}
+
+var densityPrintedClaim = &Claim{
+	ID:           "identity.density.printed",
+	Statement:    "A step that is not 0 gives an f_Δ that is not constant",
+	Source:       "paper A, Lemmas 3 and 4",
+	Hypotheses:   []Hypothesis{nonTrivialHypothesis},
+	Values:       []string{"variation", "f_delta", "psi2"},
+	NeedsProblem: true,
+	Erratum: &Erratum{
+		Printed:        "f_Δ varies with x unless a whole layer's weights are 0, so only Ψ = 0 is orthogonal to every Φ(x)",
+		Correction:     "false when a neuron has no outgoing weight: moving it changes Ψ but not f",
+		Counterexample: densityProblem,
+	},
+	Run: checkDensityPrinted,
+}
+
+// Two inputs can prove that f_Δ varies. That it does not takes a proof for all x.
+func checkDensityPrinted(p *Pass) error {
+	model, err := p.work.model()
+	if err != nil || !nonTrivial(p, model) {
+		return err
+	}
+	atZero, variation, err := variationOfChange(p)
+	if err != nil {
+		return err
+	}
+	if model.ConstantChange() {
+		s, err := p.scaled()
+		if s == nil {
+			return err
+		}
+		variation = calc.Int(0)
+		p.Report(Value{Name: "f_delta", Rank: 1, Rows: [][]exact.Ball{atZero}})
+		if psi, diverges := model.Psi(s.scaling); diverges == nil {
+			p.reportNumber("psi2", psi.Total(p.prec))
+		}
+		p.Less(At("the largest |f_Δ(x) − f_Δ(0)| over all x is positive"), calc.Int(0), variation)
+	} else if variation.Sign() > 0 {
+		p.Less(At("the largest |f_Δ(x) − f_Δ(0)| on the inputs tried is positive"), calc.Int(0), variation)
+	} else {
+		p.undecidedZero("no input was found at which f_Δ differs from f_Δ(0), and no proof that there is none; add other rows")
+		return nil
+	}
+	p.reportNumber("variation", variation)
+	p.Describe("f_Δ(x) differs from f_Δ(0) on a row or at ±(1, …, 1)")
+	return nil
+}
+
+// variationOfChange returns f_Δ(0), and the largest entry of |f_Δ(x) − f_Δ(0)| on
+// the rows and at ±(1, …, 1), which lie in every box.
+func variationOfChange(p *Pass) (atZero []exact.Ball, variation *exact.Ball, err error) {
+	r, c := p.work.run(), p.calc()
+	m, err := r.Moved()
+	if err != nil {
+		return nil, nil, err
+	}
+	x := exact.NewMatrix(3, r.X.Cols)
+	for k := range x.Cols {
+		x.At(1, k).SetInt64(1)
+		x.At(2, k).SetInt64(-1)
+	}
+	probes := m.After.Output(x)
+	for n, before := range r.Before.Output(x).Data {
+		probes.Data[n].Sub(&probes.Data[n], &before, p.prec)
+	}
+	// The nested series keeps exact zeros, which a difference blurs.
+	series, err := rkbs.Expand(p.ctx, r.Before.Forward(exact.NewMatrix(1, x.Cols)), m, p.prec)
+	if atZero, variation = probes.Row(0), calc.Int(0); err == nil && series.Stops[0] == nil {
+		atZero = series.Inner().Row(0)
+	}
+	widen := func(delta *exact.Matrix) {
+		for n := range delta.Data {
+			variation = c.Max(variation, calc.Abs(c.Sub(&delta.Data[n], &atZero[n%delta.Cols])))
+		}
+	}
+	widen(probes)
+	err = network.Sweep(r, func(b network.Block) (*change, error) { return p.work.change(m, b) }, func(_ network.Block, rows *change) { widen(rows.delta) })
+	return atZero, variation, err
+}
+
+// nonTrivial reports whether that hypothesis is proved, and tells the pass if not.
+func nonTrivial(p *Pass, m *rkbs.Model) bool {
+	c := p.calc()
+	positive := func(size *exact.Ball, what Place, advice string) bool {
+		if size.IsZero() {
+			p.NotApplicable(nonTrivialHypothesis.Name, "%s is 0; %s", what, advice)
+		} else if size.Sign() <= 0 {
+			p.undecidedZero("cannot tell whether %s is 0", what)
+		}
+		return size.Sign() > 0
+	}
+	for j, l := range m.Layers {
+		var before, after exact.Ball
+		for n := range l.W.Data {
+			before.Max(&before, calc.Abs(&l.W.Data[n]), p.prec)
+			after.Max(&after, calc.Abs(c.Add(&l.W.Data[n], &l.DW.Data[n])), p.prec)
+		}
+		if !positive(&before, At("every weight of layer %d", j), "change one") ||
+			!positive(&after, At("every weight of layer %d after the step", j), "take another step") {
+			return false
+		}
+	}
+	return positive(m.StepSize(), At("the step"), "use a learning rate, rows or a second checkpoint that move the network")
+}
+
+// undecidedZero states that a number's enclosure contains 0. The precision rises
+// until the pass is patient, since no precision shows that terms cancel exactly.
+func (p *Pass) undecidedZero(format string, args ...any) {
+	if p.patient {
+		p.giveUp(format, args...)
+	} else {
+		p.Undecided(format, args...)
+	}
+}

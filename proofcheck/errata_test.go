@@ -1,0 +1,89 @@
+package proofcheck
+
+import (
+	"math/rand/v2"
+	"regexp"
+	"strings"
+	"testing"
+)
+
+func TestErrataFigures(t *testing.T) {
+	report, err := CheckErrata(t.Context(), Options{Claims: []*Claim{holderPrintedClaim, densityPrintedClaim, windowPrintedClaim}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	holder, density, window := report.Results[0], report.Results[1], report.Results[2]
+	if w := holder.Witness; w.Right.Sign() >= 0 || !w.Right.Overlaps(&holder.Value("f_delta")[0][0]) {
+		t.Errorf("holder: %s", holder.Detail)
+	}
+	if !density.Value("variation")[0][0].IsZero() || !density.Value("f_delta")[0][0].IsZero() || density.Value("psi2")[0][0].Sign() <= 0 {
+		t.Errorf("density: %v", density.Values)
+	}
+	if got := window.Value("psi2")[0][0].Text(30); !strings.HasPrefix(got, "1.374645") {
+		t.Errorf("window: ‖Ψ‖² = %s", got)
+	}
+	for _, opts := range []Options{{Claims: []*Claim{identityClaim}}, {CrossCheck: true}, {Digits: -1}} {
+		if _, err := CheckErrata(t.Context(), opts); err == nil {
+			t.Errorf("%+v is accepted", opts)
+		}
+	}
+}
+
+func TestErrataHoldOnOneNeuron(t *testing.T) {
+	s := lineSpec()
+	s.Y[0][0] = 5 // so that the step raises f
+	problem, err := NewProblem(s)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, r := range mustCheck(t, problem, Options{}, "holder.printed", "identity.density.printed", "window.printed").Results {
+		if r.Verdict != Holds {
+			t.Errorf("%s %s: %s", r.ID, r.Verdict, r.Detail)
+		}
+	}
+}
+
+// A step in the output's bias alone gives a constant f_Δ only if no curve follows.
+func TestConstantChange(t *testing.T) {
+	for activation, want := range map[string]Verdict{"identity": Fails, "tanh": Holds} {
+		s := lineSpec()
+		s.Layers[0].Activation = activation
+		s.After = []Layer[float64]{{Weights: s.Layers[0].Weights, Bias: []float64{1.125}}}
+		problem, err := NewProblem(s)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if r := mustCheck(t, problem, Options{}, "identity.density.printed").Results[0]; r.Verdict != want {
+			t.Errorf("%s: %s: %s", activation, r.Verdict, r.Detail)
+		}
+	}
+}
+
+func TestWindowPrintedAdvice(t *testing.T) {
+	files := modelFiles("iris-tanh", "tanh")
+	files.Rate = "100"
+	r := mustCheck(t, mustLoad(t, files), Options{Digits: 10}, "window.printed").Results[0]
+	advice := regexp.MustCompile(`--lr (\S+)\)`).FindStringSubmatch(r.Detail)
+	if r.Hypothesis != "step-size" || advice == nil {
+		t.Fatalf("%s: %s", r.Verdict, r.Detail)
+	}
+	files.Rate = advice[1]
+	if r := mustCheck(t, mustLoad(t, files), Options{Digits: 10}, "window.printed").Results[0]; r.Verdict != Fails {
+		t.Errorf("with the suggested rate %s: %s: %s", files.Rate, r.Verdict, r.Detail)
+	}
+}
+
+// Whether f_Δ is constant cannot always be decided; the other two always can.
+func TestErrataOnRandomNetworks(t *testing.T) {
+	for seed := range uint64(60) {
+		problem, err := NewProblem(randomSpec(rand.New(rand.NewPCG(seed, 0))))
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, r := range mustCheck(t, problem, Options{Digits: 15, MaxBits: 4000}, "holder.printed", "identity.density.printed", "window.printed").Results {
+			if r.Verdict == Undecided && (r.ID != densityPrintedClaim.ID || r.Bits == 4000) {
+				t.Errorf("seed %d: %s: %s", seed, r.ID, r.Detail)
+			}
+		}
+	}
+}
