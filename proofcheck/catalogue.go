@@ -22,7 +22,11 @@ var catalogue = []*Claim{
 	lemma2Claim,
 	windowClaim,
 	holderClaim,
+	kernelClaim,
+	normGradientClaim,
+	rademacherClaim,
 	holderPrintedClaim,
+	normGradientPrintedClaim,
 	densityPrintedClaim,
 	windowPrintedClaim,
 }

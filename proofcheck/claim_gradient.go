@@ -1,0 +1,179 @@
+package proofcheck
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/rkbsverify/rkbsverify/exact"
+	"github.com/rkbsverify/rkbsverify/internal/calc"
+	"github.com/rkbsverify/rkbsverify/internal/network"
+)
+
+var normGradientClaim = &Claim{
+	ID:           "norm.gradient",
+	Statement:    "The recursions for ∇‖Ψ‖² and ∇ₓ‖Φ‖² equal the derivatives taken in forward mode",
+	Source:       "paper A, eqs. 41 (corrected), 42 and 43",
+	Hypotheses:   []Hypothesis{phiHypothesis, psiHypothesis},
+	NeedsProblem: true,
+	Run:          checkNormGradient,
+}
+
+var normGradientPrintedClaim = &Claim{
+	ID:           "norm.gradient.printed",
+	Statement:    "The printed recursion for ∇ₓ‖Φ‖² equals the derivative taken in forward mode",
+	Source:       "paper A, eq. 41",
+	Hypotheses:   []Hypothesis{phiHypothesis},
+	Values:       []string{"printed", "correct"},
+	NeedsProblem: true,
+	Erratum: &Erratum{
+		Printed:        "eq. 41 differentiates σ_{z,z}(ζ) only in ζ",
+		Correction:     "z depends on x too, and so do the later layers' inputs",
+		Harmless:       true,
+		Counterexample: scaledNeuronProblem,
+	},
+	Run: checkPrintedGradient,
+}
+
+const (
+	gradientRows = 8
+	// A gradient is checked entry by entry, at one pass over the weights for each,
+	// if that takes at most this many visits to a weight.
+	psiGradientBudget = 40_000
+	phiGradientBudget = 200_000
+)
+
+func checkNormGradient(p *Pass) error {
+	s, err := p.scaled()
+	if s == nil {
+		return err
+	}
+	gradient, _, how, err := comparePhiGradient(p, s, false)
+	if gradient == nil {
+		return err
+	}
+	if psi := s.psi(p); psi != nil {
+		psiHow, err := comparePsiGradient(p, s, s.model.PsiGradient(s.scaling, psi))
+		p.Describe("%s, and %s, under %s", psiHow, how, s.source())
+		return err
+	}
+	return nil
+}
+
+func checkPrintedGradient(p *Pass) error {
+	s, err := p.scaled()
+	if s == nil {
+		return err
+	}
+	printed, correct, how, err := comparePhiGradient(p, s, true)
+	if printed != nil {
+		p.reportRows("printed", matrixRows(printed))
+		p.reportRows("correct", matrixRows(correct))
+		p.Describe("%s, under %s", how, s.source())
+	}
+	return err
+}
+
+// comparePsiGradient claims that layers is the gradient of ‖Ψ‖², and says how it
+// was checked.
+func comparePsiGradient(p *Pass, s *scaled, layers []*network.Affine) (string, error) {
+	var gradient []exact.Ball
+	for _, l := range layers {
+		gradient = append(append(gradient, l.A.Data...), l.C...)
+	}
+	entrywise := len(gradient) <= psiGradientBudget/len(gradient)
+	directions, size := gradientDirections(gradient, entrywise), p.largest(gradient)
+	for v := range directions.Rows {
+		if err := p.ctx.Err(); err != nil {
+			return "", err
+		}
+		at := At("∇‖Ψ‖² along direction %d", v)
+		if entrywise {
+			at = stepEntryPlace(layers, v)
+		}
+		p.EqualSum(at, p.calc().Dot(gradient, directions.Row(v)), s.model.PsiAlong(s.scaling, directions.Row(v)), func() *exact.Ball { return size })
+	}
+	return "∇‖Ψ‖² " + coverage(len(gradient), entrywise), nil
+}
+
+// stepEntryPlace names entry e in the list of each layer's weights and biases.
+func stepEntryPlace(layers []*network.Affine, e int) Place {
+	j := 0
+	for ; e >= len(layers[j].A.Data)+len(layers[j].C); j++ {
+		e -= len(layers[j].A.Data) + len(layers[j].C)
+	}
+	a := layers[j].A
+	if e < len(a.Data) {
+		return At("∇‖Ψ‖² in layer %d, weight from input %d to neuron %d", j, e/a.Cols, e%a.Cols)
+	}
+	return At("∇‖Ψ‖² in layer %d, bias of neuron %d", j, e-len(a.Data))
+}
+
+// comparePhiGradient claims that eq. 41, corrected or as printed, gives ∇ₓ‖Φ‖² on
+// the first rows. It returns what the equation gives, the corrected result, and
+// how they were checked. They are nil if the pass was told why there are none.
+func comparePhiGradient(p *Pass, s *scaled, printed bool) (stated, correct *exact.Matrix, how string, err error) {
+	t, phi, err := s.firstRows(p, gradientRows)
+	if phi == nil {
+		return nil, nil, "", err
+	}
+	net := p.work.run().Before
+	if correct, err = s.model.PhiGradient(p.ctx, s.scaling, net, t, phi, false); err != nil {
+		return nil, nil, "", err
+	}
+	if stated = correct; printed {
+		if stated, err = s.model.PhiGradient(p.ctx, s.scaling, net, t, phi, true); err != nil {
+			return nil, nil, "", err
+		}
+	}
+	weights := 0
+	for _, l := range s.model.Layers {
+		weights += len(l.W.Data)
+	}
+	entrywise, place := stated.Cols <= max(2, phiGradientBudget/(weights*stated.Rows)), "∇ₓ‖Φ‖² on row %d, along direction %d"
+	if entrywise {
+		place = "∇ₓ‖Φ‖² on row %d, input %d"
+	}
+	probe := s.model.NewPhiProbe(s.scaling)
+	for r := range stated.Rows {
+		directions, size := gradientDirections(stated.Row(r), entrywise), p.largest(slices.Concat(stated.Row(r), correct.Row(r)))
+		forward, err := probe.Along(p.ctx, t, r, directions)
+		if err != nil {
+			return nil, nil, "", err
+		}
+		for v := range forward {
+			p.EqualSum(At(place, r, v), p.calc().Dot(stated.Row(r), directions.Row(v)), &forward[v], func() *exact.Ball { return size })
+		}
+	}
+	return stated, correct, fmt.Sprintf("∇ₓ‖Φ‖² %s on %d of %d rows", coverage(stated.Cols, entrywise), stated.Rows, p.work.problem.X.Rows), nil
+}
+
+// gradientDirections returns each entry alone, or two seeded mixtures of all. A
+// mixture divides by the entries, so that nothing cancels and a small entry counts
+// as much as a large one.
+func gradientDirections(gradient []exact.Ball, entrywise bool) *exact.Matrix {
+	n := len(gradient)
+	if entrywise {
+		d := exact.NewMatrix(n, n)
+		for e := range n {
+			d.At(e, e).SetInt64(1)
+		}
+		return d
+	}
+	d, rng := exact.NewMatrix(2, n), rand.New(rand.NewPCG(41, 41))
+	for e := range d.Data {
+		weight := calc.Prec(32).Frac(int64(1<<15+rng.Uint64()>>49), 1<<15)
+		if g := &gradient[e%n]; g.Sign() != 0 {
+			weight.Quo(weight, new(exact.Ball).Mid(g), 32)
+		}
+		d.Data[e].Mid(weight)
+	}
+	return d
+}
+
+func coverage(entries int, entrywise bool) string {
+	if entrywise {
+		return fmt.Sprintf("in each of %d entries", entries)
+	}
+	return fmt.Sprintf("along 2 mixtures of its %d entries", entries)
+}
