@@ -25,10 +25,19 @@ var catalogue = []*Claim{
 	kernelClaim,
 	normGradientClaim,
 	rademacherClaim,
+	uniformClaim,
+	lambdaClaim,
+	canonicalClaim,
+	stationaryClaim,
 	holderPrintedClaim,
 	normGradientPrintedClaim,
 	densityPrintedClaim,
 	windowPrintedClaim,
+	uniformPrintedClaim,
+	canonicalPrintedClaim,
+	normPrintedClaim,
+	phiPrintedClaim,
+	stationaryPrintedClaim,
 }
 
 // Claims returns every claim in the catalogue. They must not be changed.

@@ -37,6 +37,7 @@ type Pass struct {
 	hypothesis string
 	detail     string
 	values     []Value
+	kept       keptScaling
 }
 
 // unknownBits stands for a lack of precision that cannot be estimated.
@@ -143,7 +144,7 @@ func (p *Pass) needDigits(name string, x *exact.Ball) {
 // result returns what the pass has shown, and whether more precision could add
 // to it.
 func (p *Pass) result(id string) (r Result, final bool) {
-	r = Result{ID: id, Bits: p.prec, Values: p.values, Detail: p.detail, Witness: p.closest}
+	r = Result{ID: id, Bits: p.prec, Values: p.values, Detail: p.detail, Witness: p.closest, kept: p.kept}
 	if p.failed != nil {
 		r.Witness = p.failed
 	}

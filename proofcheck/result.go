@@ -26,6 +26,8 @@ type Result struct {
 	// is the inequality that comes closest, if there is one. Its numbers are
 	// enclosures that decide it, and may have fewer digits than were asked for.
 	Witness *Comparison
+
+	kept keptScaling
 }
 
 // A Value is a named number, list, or list of lists.

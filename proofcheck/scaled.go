@@ -48,7 +48,11 @@ func (p *Pass) scaled() (*scaled, error) {
 		p.Undecided("the size of the step, %s, is not known well enough to choose a scaling", size.Text(6))
 		return nil, nil
 	}
-	return p.work.scaled()
+	s, err := p.work.scaled()
+	if err == nil {
+		p.keepScaling(s.scaling)
+	}
+	return s, err
 }
 
 func (w *workspace) newScaled() (*scaled, error) {

@@ -16,6 +16,7 @@ type checker struct {
 	files              proofcheck.Files
 	globs              words
 	golden, saveGolden word
+	saveScaling        word
 	crossCheck         bool
 }
 
@@ -48,6 +49,7 @@ applicable.`,
 	f := cmd.Flags()
 	f.Var(&c.globs, "claim", "check only the claims that match `GLOB`; may be repeated (see verify claims)")
 	f.Var(&c.saveGolden, "save-golden", "save every verdict and value in the golden `FILE`")
+	f.Var(&c.saveScaling, "save-scaling", "save the problem, with the scaling that was used, as the problem `FILE`")
 	f.Var(&c.golden, "golden", "compare with the golden `FILE`, on its claims and at no less than its digits")
 	f.BoolVar(&c.crossCheck, "cross-check", false, "recompute f and f_Δ with bigfloat, and require agreement")
 	return cmd
@@ -58,7 +60,7 @@ func (c *checker) run(ctx context.Context, args []string) (status, error) {
 		return statusBadInput, err
 	}
 	inputs := []string{c.files.Model, c.files.Data, c.files.After, string(c.golden)}
-	if err := c.checkOutputs(inputs, string(c.saveGolden)); err != nil {
+	if err := c.checkOutputs(inputs, string(c.saveGolden), string(c.saveScaling)); err != nil {
 		return statusBadInput, err
 	}
 	options, err := c.options()
@@ -97,6 +99,9 @@ func (c *checker) run(ctx context.Context, args []string) (status, error) {
 	}
 	if c.saveGolden != "" {
 		err = c.saveBaseline(ctx, string(c.saveGolden), result.Report, problem)
+	}
+	if c.saveScaling != "" && err == nil {
+		err = c.saveScaled(ctx, string(c.saveScaling), result.Report, problem)
 	}
 	return checkStatus(&result, asked), err
 }

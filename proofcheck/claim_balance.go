@@ -1,0 +1,80 @@
+package proofcheck
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/rkbsverify/rkbsverify/internal/network"
+	"github.com/rkbsverify/rkbsverify/internal/rkbs"
+)
+
+var balanceHypothesis = Hypothesis{"balance", "every surplus of layer 0 is positive, and each later hidden layer's deficits are less than the surpluses before it"}
+
+// balanced reports whether balance is proved, and tells the pass if it is not.
+func (p *Pass) balanced(m *rkbs.Model, b *rkbs.Balance) bool {
+	breach := b.Breach()
+	if breach == nil {
+		return true
+	}
+	if !breach.Proved {
+		p.Undecided("cannot tell whether layer %d is balanced: %s against %s", breach.Layer, breach.Value.Text(6), breach.Limit.Text(6))
+		return false
+	}
+	meaning := "the step is not proved nondegenerate, so a canonical scaling may still exist"
+	if m.Nondegenerate() {
+		meaning = "no canonical scaling exists, for this step or any multiple of it"
+	}
+	p.NotApplicable(balanceHypothesis.Name, "%s; %s; %s", imbalance(b, breach), meaning, p.alphaAdvice(b))
+	return false
+}
+
+// imbalance names the neurons, or the layer, of a proved breach of balance.
+func imbalance(b *rkbs.Balance, breach *rkbs.Breach) string {
+	if breach.Neuron == rkbs.WholeLayer {
+		return fmt.Sprintf("the deficits of layer %d come to %s, and the surpluses before it to only %s", breach.Layer, breach.Value.Text(6), breach.Limit.Text(6))
+	}
+	const shown = 8
+	var neurons []string
+	sign := "negative"
+	for k, surplus := range b.Surplus[breach.Layer] {
+		if surplus.NonPositive() {
+			if neurons = append(neurons, strconv.Itoa(k)); surplus.Sign() == 0 {
+				sign = "not positive"
+			}
+		}
+	}
+	n := len(neurons)
+	if n == 1 {
+		return fmt.Sprintf("in layer %d the surplus is %s at neuron %d (%s)", breach.Layer, sign, breach.Neuron, breach.Limit.Text(6))
+	}
+	if n > shown {
+		neurons = append(neurons[:shown-1], fmt.Sprint(n-shown+1, " more"))
+		n = shown
+	}
+	return fmt.Sprintf("in layer %d the surplus is %s at neurons %s and %s", breach.Layer, sign, strings.Join(neurons[:n-1], ", "), neurons[n-1])
+}
+
+// alphaAdvice says what would restore a balance.
+func (p *Pass) alphaAdvice(b *rkbs.Balance) string {
+	problem := p.work.problem
+	alphas := b.Alphas(problem)
+	if alphas == nil {
+		return "no α was found to restore balance, as α acts only through a bias that moves; give each hidden layer a bias, and remove the neurons that the step leaves alone"
+	}
+	var texts, divisions []string
+	for j, alpha := range alphas {
+		texts = append(texts, alpha.String())
+		if old := problem.Layers[j].Alpha; alpha.Cmp(old) != 0 {
+			divisions = append(divisions, fmt.Sprintf("of layer %d by (%v)/(%v)", j, old, alpha))
+		}
+	}
+	if problem.Form == network.PlainForm {
+		return "--alpha " + strings.Join(texts, ",") + " restores balance and leaves the network as it is"
+	}
+	biases := "the bias"
+	if problem.Step.Kind == network.GivenStep {
+		biases = "the bias, and its step,"
+	}
+	return fmt.Sprintf("to restore balance, set the layers' \"alpha\" to %s and multiply %s %s", strings.Join(texts, ","), biases, strings.Join(divisions, " and "))
+}
