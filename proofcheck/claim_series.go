@@ -11,22 +11,22 @@ import (
 
 var bernoulliClaim = &Claim{
 	ID:        "series.bernoulli",
-	Statement: "two algorithms give the same Bernoulli numbers, and their denominators follow von Staudt–Clausen",
-	Source:    "paper A, §7 and appendix F",
+	Statement: "Two algorithms give the same Bernoulli numbers, and their denominators follow von Staudt–Clausen",
+	Source:    "paper A, §7 and Appendix F",
 	Run:       checkBernoulli,
 }
 
 var tanhClaim = &Claim{
 	ID:        "series.tanh",
-	Statement: "the Bernoulli form of tanh's coefficients at 0 equals the recurrence from y' = 1 − y²",
-	Source:    "paper A, §7 and appendix F",
+	Statement: "The Bernoulli form of tanh's coefficients at 0 equals the recurrence from y' = 1 − y²",
+	Source:    "paper A, §7 and Appendix F",
 	Run:       checkTanh,
 }
 
 var sigma0Claim = &Claim{
 	ID:        "series.sigma0",
-	Statement: "for tanh, σ_{0,0}(ζ) = Σ (4^m (4^m−1) B_2m/(2m)!)² ζ^(2m−1)",
-	Source:    "paper A, §7 and appendix F",
+	Statement: "For tanh, σ_{0,0}(ζ) = Σ (4^m (4^m−1) B_2m/(2m)!)² ζ^(2m−1)",
+	Source:    "paper A, §7 and Appendix F",
 	Run:       checkSigma0,
 }
 
@@ -79,10 +79,6 @@ func checkTanh(p *Pass) error {
 }
 
 func checkSigma0(p *Pass) error {
-	tanh, err := series.Lookup("tanh")
-	if err != nil {
-		return err
-	}
 	// A level is ζ = quarters/4. The largest needs about 11 Bernoulli numbers a
 	// digit, so it is left out of long runs.
 	levels, named, shrink := []int{2, -4, 8}, "1/2, −1 and 2", p.seriesShrink()
@@ -90,7 +86,7 @@ func checkSigma0(p *Pass) error {
 		levels, named = levels[:2], "1/2 and −1"
 	}
 	c, zero := p.calc(), calc.Int(0)
-	rho := tanh.Radius(zero, 64)
+	rho := tanhActivation.Radius(zero, 64)
 	// |g_l(0)| ≤ ρ^(1−l), so with q = |ζ|/ρ² the terms past m sum to at most
 	// |ζ|·q^2m/(1−q²).
 	tail := func(zeta *exact.Ball, m int) *exact.Ball {
@@ -126,7 +122,7 @@ func checkSigma0(p *Pass) error {
 			sum = c.Add(c.Mul(sum, zeta, zeta), squares[m])
 		}
 		sum = c.Mul(sum, zeta)
-		sigma, err := tanh.Sigma(zero, zero, zeta, p.prec)
+		sigma, err := tanhActivation.Sigma(zero, zero, zeta, p.prec)
 		if err != nil {
 			return err
 		}

@@ -8,7 +8,7 @@ import (
 
 var helpersClaim = &Claim{
 	ID:        "series.helpers",
-	Statement: "the inverses of θ, θ', κ and λ invert them, and θ is 1/ε²-Lipschitz on [0, 1−ε]",
+	Statement: "The inverses of θ, θ', κ and λ invert them, and θ is 1/ε²-Lipschitz on [0, 1−ε]",
 	Source:    "paper A, appendix C.5",
 	Run:       checkHelpers,
 }

@@ -10,7 +10,7 @@ import (
 
 var taylorClaim = &Claim{
 	ID:        "series.taylor",
-	Statement: "each activation's series, with its tail, encloses τ(z+d) − τ(z), up to 0.9 of the radius",
+	Statement: "Each activation's series, with its tail, encloses τ(z+d) − τ(z), up to 0.9 of the radius",
 	Source:    "paper A, appendix B.1",
 	Run:       checkTaylor,
 }

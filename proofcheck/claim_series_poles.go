@@ -1,0 +1,59 @@
+package proofcheck
+
+import (
+	"github.com/rkbsverify/rkbsverify/internal/calc"
+	"github.com/rkbsverify/rkbsverify/internal/rkbs"
+	"github.com/rkbsverify/rkbsverify/series"
+)
+
+var polesClaim = &Claim{
+	ID:        "series.poles",
+	Statement: "Summing over tanh's poles gives its Taylor coefficients, for both signs of z",
+	Source:    "paper A, eq. 61, corrected",
+	Run:       checkPoles,
+}
+
+var sigmaMaxClaim = &Claim{
+	ID:        "series.sigma-max",
+	Statement: "For tanh, σ_{z,z}(ζ) ≤ σ_{0,0}(ζ) for all real z, at the level ζ = √(π/2)/2",
+	Source:    "paper A, §7 and Appendix F",
+	Values:    []string{"sigma_max"},
+	Run:       checkSigmaMax,
+}
+
+var tanhActivation, _ = series.Lookup("tanh")
+
+func checkPoles(p *Pass) error {
+	orders := []int{1, 2, 5}
+	for _, quarters := range []int{-4, 3, -10} {
+		z := p.calc().Frac(int64(quarters), 4)
+		g := tanhActivation.Coefficients(z, orders[len(orders)-1], p.prec)
+		for _, l := range orders {
+			sum, err := series.TanhFromPoles(z, l, p.prec)
+			if err != nil {
+				return err
+			}
+			p.Equal(At("g_%d(%d/4) from the poles and from the recurrence", l, quarters), &sum, &g[l])
+		}
+	}
+	p.Describe("g_1, g_2 and g_5 at z = −1, 3/4 and −5/2, with Euler–Maclaurin tails")
+	return nil
+}
+
+func checkSigmaMax(p *Pass) error {
+	level, zero := rkbs.Level(tanhActivation, p.prec), calc.Int(0)
+	// This encloses the supremum over all z whether or not it is at 0, and is
+	// narrow enough to be equal to σ at 0 only where that is proved.
+	most, err := tanhActivation.SigmaMax(level, p.prec)
+	if err != nil {
+		return err
+	}
+	atZero, err := tanhActivation.Sigma(zero, zero, level, p.prec)
+	if err != nil {
+		return err
+	}
+	p.LessEq(At("the supremum over z, and σ at 0"), &most, &atZero)
+	p.reportNumber("sigma_max", &most)
+	p.Describe("by a Taylor bound near 0, subdivision in the middle, and a bound on the coefficients for large z")
+	return nil
+}
