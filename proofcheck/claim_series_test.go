@@ -12,7 +12,7 @@ func TestSeriesClaimsHoldWithoutAProblem(t *testing.T) {
 	}
 	for _, digits := range []int{1, 30, 120, 1001} {
 		for _, r := range mustCheck(t, nil, Options{Digits: digits, Claims: claims}).Results {
-			if r.Verdict != Holds || r.Tight {
+			if r.Verdict != Holds || r.Tight != (r.ID == "series.sigma-max") {
 				t.Errorf("%s at %d digits is %s (tight: %v): %s", r.ID, digits, r.Verdict, r.Tight, r.Detail)
 			}
 		}
