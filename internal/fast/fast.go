@@ -1,0 +1,36 @@
+// Package fast encloses the activations, exp, expm1, log, log1p and their
+// first derivatives in a few float64 operations, each with a proved error
+// bound. It is the first stage of correct rounding: what it cannot decide goes
+// to balls.
+//
+// Every product that feeds a sum is written float64(x*y), which keeps the
+// compiler from fusing it, so results are the same on every CPU.
+package fast
+
+// A Kernel evaluates one function f. It is safe for concurrent use.
+type Kernel struct {
+	single
+	double func(x float64) (hi, lo, err float64, exp int, ok bool)
+}
+
+// Lookup returns the kernel of the function that the expression language calls
+// name, or of its first derivative. It returns nil if there is none.
+func Lookup(name string, derivative bool) *Kernel {
+	if derivative {
+		name += "'"
+	}
+	s, ok := singles[name]
+	if !ok {
+		return nil
+	}
+	return &Kernel{single: s()}
+}
+
+// Double encloses f(x) for finite x other than 0:
+// |f(x) − (hi+lo)·2^exp| ≤ err·2^exp. If ok is false, nothing is known.
+func (k *Kernel) Double(x float64) (hi, lo, err float64, exp int, ok bool) {
+	if k.double == nil {
+		return 0, 0, 0, 0, false
+	}
+	return k.double(x)
+}
