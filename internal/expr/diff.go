@@ -6,16 +6,41 @@ var errTooLarge = fmt.Errorf("the expression has more than the limit of %d disti
 
 // Derivative returns ∂e/∂vars[v]. It is defined only where e is, and not at a kink.
 func (e *Expr) Derivative(v int) (*Expr, error) {
-	b := newBuilder()
-	for _, n := range e.nodes { // they are distinct, so they keep their numbers
-		b.place = n.place
-		b.add(n)
-	}
+	b := e.reopen()
 	d, err := b.derivative(len(e.nodes)-1, v+1)
 	if err != nil {
 		return nil, err
 	}
 	return b.finish(d, e.source, e.vars), nil
+}
+
+// reopen returns a builder that holds e's nodes. They are distinct, so they keep their numbers.
+func (e *Expr) reopen() *builder {
+	b := newBuilder()
+	for _, n := range e.nodes {
+		b.place = n.place
+		b.add(n)
+	}
+	return b
+}
+
+// Call returns the name of f if e is just f(x) or diff(f(x), x) for its first variable x, and "" if not.
+func (e *Expr) Call() (name string, derivative bool) {
+	root := len(e.nodes) - 1
+	call := root
+	if e.nodes[root].fn == functions["guard"] {
+		call = e.nodes[root].args[1]
+	}
+	n := e.nodes[call]
+	if len(n.args) != 1 || n.fn.hidden || e.nodes[n.args[0]].variable != 1 {
+		return "", false
+	}
+	if call != root {
+		if d, err := e.reopen().derivative(call, 1); err != nil || d != root {
+			return "", false
+		}
+	}
+	return n.fn.name, call != root
 }
 
 // derivative differentiates node f, and keeps f as a guard: 1/x has a value at
