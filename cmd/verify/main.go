@@ -25,6 +25,7 @@ var commands = []func(*session) *cobra.Command{
 	claimsCommand,
 	errataCommand,
 	evalCommand,
+	goldenCommand,
 	seriesCommand,
 }
 

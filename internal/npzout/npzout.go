@@ -1,0 +1,104 @@
+// Package npzout writes NumPy .npz files. Equal arrays give equal bytes: nothing is
+// compressed, and every entry has the same date.
+package npzout
+
+import (
+	"archive/zip"
+	"encoding/binary"
+	"fmt"
+	"hash/crc32"
+	"io"
+	"strings"
+
+	"github.com/rkbsverify/rkbsverify/internal/floats"
+)
+
+// An Array is one named entry.
+type Array struct {
+	name, dtype string
+	shape       []int
+	data        []byte
+}
+
+// Floats returns an array of values of type t, in C order. Without a shape it is a
+// vector. NumPy has no bfloat16, so those are stored as their bits, in uint16.
+func Floats(name string, t floats.Type, values []float64, shape ...int) Array {
+	if len(shape) == 0 {
+		shape = []int{len(values)}
+	}
+	size := 1
+	for _, n := range shape {
+		size *= n
+	}
+	if size != len(values) {
+		panic("npzout: the shape does not fit the values")
+	}
+	width := t.Bits / 8
+	a := Array{name, fmt.Sprintf("<f%d", width), shape, make([]byte, 0, width*size+8)}
+	if t == floats.BFloat16 {
+		a.dtype = "<u2"
+	}
+	for _, v := range values {
+		a.data = binary.LittleEndian.AppendUint64(a.data, t.Encode(v))[:len(a.data)+width]
+	}
+	return a
+}
+
+// Bytes returns a vector of byte strings.
+func Bytes(name string, values []string) Array {
+	width := 1
+	for _, v := range values {
+		width = max(width, len(v))
+	}
+	data := make([]byte, width*len(values))
+	for i, v := range values {
+		copy(data[i*width:], v)
+	}
+	return Array{name, fmt.Sprintf("|S%d", width), []int{len(values)}, data}
+}
+
+// Text returns one string that is not empty, which Python's str gives back.
+func Text(name, text string) Array {
+	var data []byte
+	for _, r := range text {
+		data = binary.LittleEndian.AppendUint32(data, uint32(r))
+	}
+	return Array{name, fmt.Sprintf("<U%d", len(data)/4), nil, data}
+}
+
+// Write writes the arrays in this order.
+func Write(w io.Writer, arrays ...Array) error {
+	const firstDay = 1<<5 | 1 // 1 January 1980, as zip files have it
+	archive := zip.NewWriter(w)
+	for _, a := range arrays {
+		header := a.header()
+		size := uint64(len(header) + len(a.data))
+		entry, err := archive.CreateRaw(&zip.FileHeader{
+			Name: a.name + ".npy", Flags: 0x800, // the name is UTF-8
+			CreatorVersion: 20, ReaderVersion: 20, ModifiedDate: firstDay,
+			CRC32:            crc32.Update(crc32.ChecksumIEEE(header), crc32.IEEETable, a.data),
+			CompressedSize64: size, UncompressedSize64: size,
+		})
+		if err != nil {
+			return err
+		}
+		for _, part := range [][]byte{header, a.data} {
+			if _, err := entry.Write(part); err != nil {
+				return err
+			}
+		}
+	}
+	return archive.Close()
+}
+
+// header returns the start of a .npy file, padded to a multiple of 64 bytes.
+func (a Array) header() []byte {
+	const magic = "\x93NUMPY\x01\x00"
+	shape := ""
+	for _, n := range a.shape {
+		shape += fmt.Sprintf("%d, ", n)
+	}
+	text := fmt.Sprintf("{'descr': '%s', 'fortran_order': False, 'shape': (%s), }", a.dtype, strings.TrimSpace(shape))
+	text += strings.Repeat(" ", -(len(magic)+2+len(text)+1)&63) + "\n"
+	return append(binary.LittleEndian.AppendUint16([]byte(magic), uint16(len(text))), text...)
+}
