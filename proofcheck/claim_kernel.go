@@ -216,7 +216,7 @@ func checkRademacher(p *Pass) error {
 	if coarse {
 		limit = bound(new(exact.Ball).Upper(sigma, 2*p.prec))
 	}
-	radius := rkbs.RootOfSquare(psi.Total(p.prec), p.prec)
+	radius := p.calc().Root(psi.Total(p.prec))
 	p.reportNumber("complexity", c.Mul(radius, complexity))
 	p.reportNumber("bound", c.Mul(radius, limit))
 	p.Describe("all %d choices of signs on %d of %d rows, under %s", 1<<gram.Rows, gram.Rows, p.work.problem.X.Rows, s.source())

@@ -33,11 +33,7 @@ type Files struct {
 
 // Load reads a problem from files.
 func Load(files Files) (*Problem, error) {
-	net, facts, err := load.Problem(load.Request{
-		Model: files.Model, Data: files.Data, After: files.After,
-		Activations: files.Activations, Targets: files.Targets, Alphas: files.Alphas, Layers: files.Layers,
-		Loss: files.Loss, Step: files.Step, Rate: files.Rate, Rows: files.Rows,
-	})
+	net, facts, err := load.Problem(load.Request(files))
 	if err != nil {
 		return nil, err
 	}

@@ -78,10 +78,8 @@ func (c *checker) run(ctx context.Context, args []string) (status, error) {
 	if err != nil {
 		return statusBadInput, err
 	}
-	if c.json != "-" {
-		if err := report.WriteFacts(c.stdout, problem.Facts()); err != nil {
-			return statusBadInput, err
-		}
+	if err := c.showFacts(problem.Facts()); err != nil {
+		return statusBadInput, err
 	}
 
 	var result report.Check

@@ -24,6 +24,7 @@ var commands = []func(*session) *cobra.Command{
 	checkCommand,
 	claimsCommand,
 	errataCommand,
+	compareCommand,
 	evalCommand,
 	goldenCommand,
 	seriesCommand,

@@ -77,3 +77,12 @@ func (c Prec) Root(x *exact.Ball) *exact.Ball {
 
 // Norm returns the Euclidean norm of x.
 func (c Prec) Norm(x []exact.Ball) *exact.Ball { return c.Root(c.Dot(x, x)) }
+
+// Largest returns the greatest of x, which is not empty.
+func (c Prec) Largest(x []exact.Ball) *exact.Ball {
+	z := new(exact.Ball).Set(&x[0])
+	for i := range x[1:] {
+		z.Max(z, &x[i+1], uint(c))
+	}
+	return z
+}

@@ -54,6 +54,8 @@ func (s *textSheet) number(col int) (exact.Number, error) {
 		return exact.IntNumber(0), nil
 	case cell == "":
 		return n, fmt.Errorf("%s: the cell is empty; fill it in or remove the row", s.place(col))
+	case notFinite.MatchString(cell):
+		return n, fmt.Errorf("%s: %s is %w; fill it in or remove the row", s.place(col), quote(cell), ErrNotFinite)
 	case missingValue.MatchString(cell):
 		return n, fmt.Errorf("%s: %s is not a finite number; fill it in or remove the row", s.place(col), quote(cell))
 	case text != cell:
@@ -75,6 +77,8 @@ func (s *textSheet) recordMark(use *markUse, mark byte, col int) {
 
 // missingValue matches what programs and people write for "no value".
 var missingValue = regexp.MustCompile(`(?i)^([-+]?(nan|inf|infinity)|n/a|n\.a\.|na|<na>|null|#.*|[-–—?.]*)$`)
+
+var notFinite = regexp.MustCompile(`(?i)^[-+]?(nan|inf|infinity)$`)
 
 // numericStart matches a cell that is more likely a broken number than a word.
 var numericStart = regexp.MustCompile(`^[-+−(]?[.,]?[0-9]`)

@@ -72,7 +72,7 @@ func (t *tensor) at(row, col int) (exact.Number, error) {
 	}
 	n, err := exact.FloatNumber(value)
 	if err != nil {
-		return n, fmt.Errorf("the value is %v", value)
+		return n, fmt.Errorf("the value is %v, %w", value, ErrNotFinite)
 	}
 	return n, nil
 }

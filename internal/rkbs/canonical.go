@@ -22,17 +22,8 @@ func (m *Model) newFlow() *Flow {
 	return &Flow{model: m, shadow2: make([]*exact.Matrix, n), t: make([][]exact.Ball, n), kept: make([][]exact.Ball, n-1)}
 }
 
-// largest returns the largest of x, none of which is negative.
-func (m *Model) largest(x []exact.Ball) *exact.Ball {
-	most := new(exact.Ball)
-	for i := range x {
-		most.Max(most, &x[i], m.Prec)
-	}
-	return most
-}
-
 // Top returns the largest T of the last layer.
-func (f *Flow) Top() *exact.Ball { return f.model.largest(f.t[len(f.t)-1]) }
+func (f *Flow) Top() *exact.Ball { return calc.Prec(f.model.Prec).Largest(f.t[len(f.t)-1]) }
 
 // Nu returns the ν = 4κ(u)/T at which the largest output u is the one given.
 func (f *Flow) Nu(u *exact.Ball) *exact.Ball {

@@ -25,7 +25,7 @@ type TheoremOne struct {
 // TheoremOne evaluates the theorem on a model of one or two layers.
 func (m *Model) TheoremOne(box Box) *TheoremOne {
 	c, one, last := calc.Prec(m.Prec), calc.Int(1), len(m.Layers)-1
-	t := &TheoremOne{First: m.largest(m.held(0)), T: m.largest(m.held(last)), Chi: c.Frac(1, 2), model: m, box: box}
+	t := &TheoremOne{First: c.Largest(m.held(0)), T: c.Largest(m.held(last)), Chi: c.Frac(1, 2), model: m, box: box}
 	if last > 0 {
 		t.Chi = c.Quo(c.Sum(m.rowSquares(m.Layers[1].DW)), t.First)
 	}
@@ -50,10 +50,10 @@ func (t *TheoremOne) FirstLayer() (need, allowed *exact.Ball) {
 		if len(moved) < 2 {
 			return need, calc.Int(0)
 		}
-		spread[i].Quo(&spread[i], c.Sub(c.Dot(moved, moved), c.Sqr(m.largest(moved))), m.Prec)
+		spread[i].Quo(&spread[i], c.Sub(c.Dot(moved, moved), c.Sqr(c.Largest(moved))), m.Prec)
 	}
 	room := c.Sub(c.Quo(c.Mul(both, t.box[1].Level), c.Mul(rest, t.T)), c.Quo(c.Mul(both, t.box[1].S2), c.Sub(one, both)))
-	return need, c.Quo(c.Mul(room, calc.Int(int64(l.Width()))), c.Add(m.largest(spread), calc.Int(int64(l.Inputs()))))
+	return need, c.Quo(c.Mul(room, calc.Int(int64(l.Width()))), c.Add(c.Largest(spread), calc.Int(int64(l.Inputs()))))
 }
 
 // LeastArgument bounds from below the argument of an output's σ, under every

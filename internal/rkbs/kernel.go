@@ -145,7 +145,7 @@ func Rademacher(gram *exact.Matrix, prec uint) *exact.Ball {
 	var extend func(r int, form *exact.Ball) // form is εᵀKε on the rows before r
 	extend = func(r int, form *exact.Ball) {
 		if r == n {
-			sum = c.Add(sum, RootOfSquare(form, prec))
+			sum = c.Add(sum, c.Root(form))
 			return
 		}
 		cross := c.Dot(gram.Row(r)[:r], signs[:r])
@@ -159,14 +159,4 @@ func Rademacher(gram *exact.Matrix, prec uint) *exact.Ball {
 	}
 	extend(0, new(exact.Ball))
 	return c.Quo(sum, calc.Int(int64(n)<<(n-1)))
-}
-
-// RootOfSquare returns √x for an x that is known to be a sum of squares, although
-// its ball may reach below 0.
-func RootOfSquare(x *exact.Ball, prec uint) *exact.Ball {
-	if x.Sign() != 0 || !x.IsFinite() {
-		return calc.Prec(prec).Sqrt(x)
-	}
-	root := calc.Prec(prec).Sqrt(new(exact.Ball).AbsUpper(x))
-	return root.Union(root, new(exact.Ball), prec)
 }

@@ -1,0 +1,175 @@
+package compare
+
+import (
+	"github.com/rkbsverify/rkbsverify/exact"
+	"github.com/rkbsverify/rkbsverify/internal/calc"
+	"github.com/rkbsverify/rkbsverify/internal/floats"
+	"github.com/rkbsverify/rkbsverify/internal/network"
+)
+
+// A Job is a framework's results on a problem that went through Cast.
+type Job struct {
+	Problem     *network.Problem
+	Type        floats.Type
+	FunctionULP exact.Number
+	Outputs     []float64        // rows × outputs, or nil
+	Gradients   []network.Params // of the mean loss, or nil
+
+	Digits  int
+	MaxBits uint
+	Workers network.Workers
+}
+
+// A Result scores what the job had.
+type Result struct {
+	Outputs, Gradients *Score
+	// Overflow says that some value may leave the type's range. Then the bounds do
+	// not hold, and prove nothing either way.
+	Overflow bool
+}
+
+// A Score compares tensors with the true ones.
+type Score struct {
+	Entries        int
+	Beyond         int        // entries that rounding cannot explain
+	MaxAbs, MaxULP exact.Ball // unbounded if an entry is not finite
+	Worst          Entry      // the one whose error is the largest part of its bound
+}
+
+// An Entry is one number of a framework's.
+type Entry struct {
+	Tensor       string
+	Index        []int
+	Got          float64
+	True         exact.Ball
+	Error, Bound exact.Ball // |Got − True|, and the most that rounding explains on that side
+}
+
+// Run scores the job. Its errors are the context's.
+func (j *Job) Run() (*Result, error) {
+	first := min(exact.DigitsToBits(j.Digits)+uint(j.Type.Precision)+48, j.MaxBits)
+	e := newEnvelope(j.Problem, j.Type, j.FunctionULP)
+	outputs, gradients, err := j.envelopes(e, network.NewRun(j.Problem, envelopeBits, j.Workers))
+	if err != nil {
+		return nil, err
+	}
+	result := &Result{Overflow: e.overflow.Load()}
+	for prec := first; ; prec = min(2*prec, j.MaxBits) {
+		r, settled := network.NewRun(j.Problem, prec, j.Workers), true
+		// Past this precision, an error that is still not told from 0 is taken as it is.
+		last := prec == j.MaxBits || prec >= max(4*first, binadeBits+uint(-j.Type.MinExp))
+		score := func(got [][]exact.Ball, truth, bounds []tensor) *Score {
+			s := j.score(got, truth, bounds, prec)
+			settled = settled && (!s.MaxAbs.IsFinite() || s.MaxAbs.HasDigits(j.Digits) && s.MaxULP.HasDigits(j.Digits))
+			return s
+		}
+		if j.Outputs != nil {
+			truth, err := trueOutputs(r)
+			if err != nil {
+				return nil, err
+			}
+			got := make([]exact.Ball, len(j.Outputs))
+			for i, v := range j.Outputs {
+				got[i].SetFloat64(v)
+			}
+			result.Outputs = score([][]exact.Ball{got}, []tensor{truth}, []tensor{outputs})
+		}
+		if j.Gradients != nil {
+			truth, err := trueGradients(r)
+			if err != nil {
+				return nil, err
+			}
+			var got [][]exact.Ball
+			for _, t := range parameterTensors(j.Problem, func(l int) (weights, bias []exact.Ball) {
+				return calc.Prec(prec).Numbers(j.Gradients[l].Weights.Data), calc.Prec(prec).Numbers(j.Gradients[l].Bias)
+			}) {
+				got = append(got, t.data)
+			}
+			result.Gradients = score(got, truth, gradients)
+		}
+		if settled || last {
+			return result, nil
+		}
+	}
+}
+
+// envelopes returns what arithmetic in the job's type can give.
+func (j *Job) envelopes(e *envelope, r *network.Run) (outputs tensor, gradients []tensor, err error) {
+	type block struct {
+		outputs *exact.Matrix
+		terms   partial
+	}
+	var terms partial
+	err = network.Sweep(r, func(b network.Block) (out block, _ error) {
+		t := e.forward(r.X.Slice(b.From, b.To).Balls(envelopeBits))
+		if out.outputs = t.Output(); j.Gradients != nil {
+			out.terms = e.backward(t, r.Y.Slice(b.From, b.To))
+		}
+		return out, nil
+	}, func(_ network.Block, b block) {
+		outputs.data = append(outputs.data, b.outputs.Data...)
+		terms.add(b.terms)
+	})
+	if err == nil && j.Gradients != nil {
+		sums := e.gradient(terms)
+		gradients = parameterTensors(j.Problem, func(l int) (weights, bias []exact.Ball) {
+			n := len(j.Problem.Layers[l].Weights.Data)
+			return sums[l][:n], sums[l][n:]
+		})
+	}
+	return outputs, gradients, err
+}
+
+// binadeBits is the precision from which a true value that is not told from a
+// power of two gets the larger ulp.
+const binadeBits = 1000
+
+func (j *Job) score(got [][]exact.Ball, truth, bounds []tensor, prec uint) *Score {
+	c, s := calc.Prec(prec), new(Score)
+	var worstShare *exact.Ball
+	for n, t := range truth {
+		for i := range t.data {
+			y, want, reach := &got[n][i], &t.data[i], &bounds[n].data[i]
+			miss := c.Sub(y, want)
+			if !y.IsFinite() {
+				miss.SetUnbounded()
+			}
+			beyond := !y.IsFinite() || !reach.Overlaps(y)
+			if s.Entries++; beyond {
+				s.Beyond++
+			}
+			var end exact.Ball
+			if end.Upper(reach, envelopeBits); miss.Sign() < 0 {
+				end.Lower(reach, envelopeBits)
+			}
+			miss, bound := calc.Abs(miss), calc.Abs(c.Sub(&end, want))
+			s.MaxAbs.Max(&s.MaxAbs, miss, prec)
+			s.MaxULP.Max(&s.MaxULP, c.Mul(miss, j.perULP(want, prec)), prec)
+
+			share := new(exact.Ball).Mid(rough.Quo(new(exact.Ball).AbsLower(miss), new(exact.Ball).AbsUpper(bound)))
+			if !share.IsFinite() || !y.IsFinite() {
+				if share.SetInt64(0); beyond {
+					share.Ldexp(calc.Int(1), exact.MaxExp/2)
+				}
+			}
+			if worstShare == nil || worstShare.Less(share) {
+				worstShare, s.Worst = share, Entry{t.name, t.index(i), y.Float64(), *want, *miss, *bound}
+			}
+		}
+	}
+	return s
+}
+
+// perULP returns 1/ulp(x).
+func (j *Job) perULP(x *exact.Ball, prec uint) *exact.Ball {
+	var size exact.Ball
+	at := func(size *exact.Ball) *exact.Ball {
+		return size.Ldexp(calc.Int(1), -j.Type.ULPExp(size.Exponent()-1))
+	}
+	// For a point of 53 bits, Exponent is exact. Rounding down keeps a binade.
+	large := at(size.Lower(size.Upper(calc.Abs(x), max(prec, 64)), 53))
+	if prec >= binadeBits && x.Sign() != 0 {
+		return large
+	}
+	return new(exact.Ball).Union(large, at(new(exact.Ball).Lower(calc.Abs(x), 53)), 64)
+}

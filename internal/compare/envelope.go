@@ -1,0 +1,244 @@
+package compare
+
+import (
+	"slices"
+	"sync/atomic"
+
+	"github.com/rkbsverify/rkbsverify/exact"
+	"github.com/rkbsverify/rkbsverify/internal/calc"
+	"github.com/rkbsverify/rkbsverify/internal/floats"
+	"github.com/rkbsverify/rkbsverify/internal/network"
+	"github.com/rkbsverify/rkbsverify/series"
+)
+
+// envelopeBits is enough for balls whose radii are those of float64's rounding.
+const envelopeBits = 100
+
+const rough = calc.Prec(envelopeBits)
+
+// An envelope runs a network in balls that hold every value which arithmetic in
+// one float type can give, in any order of summation. Ball arithmetic carries the
+// errors so far through each exact operation, and then the operation's own rounding
+// widens the ball.
+type envelope struct {
+	net, abs *network.Net
+	loss     network.Loss
+	rows     int
+
+	u, tiny, largest *exact.Ball // the unit roundoff 2^−p, the least subnormal, and the greatest float
+	ulps             *exact.Ball // the error allowed to a library function
+
+	overflow atomic.Bool // some value may exceed the type's range
+}
+
+func newEnvelope(p *network.Problem, t floats.Type, functionULP exact.Number) *envelope {
+	net := p.Net(envelopeBits)
+	return &envelope{
+		net: net, abs: net.Abs(), loss: p.Loss, rows: p.X.Rows, ulps: rough.Number(functionULP),
+		u:    new(exact.Ball).Ldexp(calc.Int(1), -int64(t.Precision)),
+		tiny: new(exact.Ball).SetFloat64(t.Tiny()), largest: new(exact.Ball).SetFloat64(t.Max()),
+	}
+}
+
+// gamma returns (1+u)ⁿ − 1, the relative error of n roundings.
+func (e *envelope) gamma(n int) *exact.Ball {
+	return rough.Sub(rough.PowInt(rough.Add(calc.Int(1), e.u), int64(n)), calc.Int(1))
+}
+
+// A slip is an error of at most relative × size + absolute.
+type slip struct{ relative, absolute *exact.Ball }
+
+// roundings returns the slip of a sum of products in which each term meets at most
+// n roundings, beside the sum of the terms' magnitudes. A sum of n products is one:
+// a term is rounded once as a product, and then in at most n−1 additions. An
+// addition that underflows is exact. A product that does is off by at most half of
+// the least subnormal, which the later roundings can magnify by 1+γ.
+func (e *envelope) roundings(n int) slip {
+	g := e.gamma(n)
+	return slip{g, rough.Mul(rough.Frac(int64(n), 2), e.tiny, rough.Add(calc.Int(1), g))}
+}
+
+// function returns the slip of a library function: an ulp is at most 2u of the
+// value, or the least subnormal.
+func (e *envelope) function() slip {
+	return slip{rough.Mul(calc.Int(2), e.ulps, e.u), rough.Mul(e.ulps, e.tiny)}
+}
+
+// widen adds the slip s, for terms of this size, to x.
+func (e *envelope) widen(x, size *exact.Ball, s slip) *exact.Ball {
+	var bound, most exact.Ball
+	bound.Add(bound.Mul(most.AbsUpper(size), s.relative, 64), s.absolute, 64)
+	if !most.Add(&most, &bound, 64).LessEq(e.largest) {
+		e.overflow.Store(true)
+	}
+	return x.AddError(x, &bound)
+}
+
+func (e *envelope) widenAll(x, sizes []exact.Ball, s slip) {
+	for i := range x {
+		e.widen(&x[i], &sizes[i], s)
+	}
+}
+
+// forward returns the envelope of a forward pass on the exact rows x.
+func (e *envelope) forward(x *exact.Matrix) *network.Trace {
+	t := &network.Trace{X: []*exact.Matrix{x}}
+	for j, f := range e.net.Maps {
+		z := f.Apply(x)
+		e.widenAll(z.Data, e.abs.Maps[j].Apply(calc.AbsMatrix(x)).Data, e.roundings(x.Cols+1))
+		a := e.net.Activations[j]
+		x = exact.NewMatrix(z.Rows, z.Cols)
+		for i := range x.Data {
+			x.Data[i] = a.Value(&z.Data[i], envelopeBits)
+		}
+		if !exactInFloats(a) {
+			e.widenAll(x.Data, x.Data, e.function())
+		}
+		t.X, t.Z = append(t.X, x), append(t.Z, z)
+	}
+	return t
+}
+
+func exactInFloats(a *series.Activation) bool { return a.Name() == "identity" || a.Name() == "relu" }
+
+// slopes returns the envelope of τ′ on z. A ReLU whose sign may have changed has
+// every slope from 0 to 1.
+//
+// Frameworks do not evaluate a slope as one function. They put it together from
+// values of size up to 1, as in 1 − y² for tanh, so its error is absolute: twice a
+// function's for the square, and four roundings. SiLU and GELU multiply such a
+// term by z, and the tanh form of GELU by less than (1+|z|)³.
+func (e *envelope) slopes(a *series.Activation, z *exact.Matrix) []exact.Ball {
+	f, r := e.function(), e.roundings(4)
+	s := slip{rough.Add(f.relative, f.relative, r.relative), rough.Add(f.absolute, r.absolute)}
+	power := map[string]int64{"silu": 1, "gelu": 1, "gelu_tanh": 3}[a.Name()]
+	out := make([]exact.Ball, len(z.Data))
+	for i := range out {
+		if _, out[i] = a.ValueSlope(&z.Data[i], envelopeBits); exactInFloats(a) {
+			continue
+		}
+		size := new(exact.Ball).AbsUpper(&z.Data[i])
+		size = rough.Max(rough.PowInt(rough.Add(calc.Int(1), size), power), calc.Abs(&out[i]))
+		out[i].AddError(&out[i], rough.Add(rough.Mul(size, s.relative), s.absolute))
+	}
+	return out
+}
+
+// lossGradient sets grad to the envelope of one row's share of ∂(mean loss)/∂f.
+func (e *envelope) lossGradient(grad, f []exact.Ball, y []exact.Number) {
+	weight, target := rough.Frac(1, int64(e.rows*len(f))), make([]exact.Ball, len(f))
+	switch e.loss {
+	case network.MSE:
+		copy(grad, f)
+		target, weight = rough.Numbers(y), rough.Frac(2, int64(e.rows*len(f)))
+	case network.BCE:
+		for i := range f {
+			grad[i].Sigmoid(&f[i], envelopeBits)
+		}
+		e.widenAll(grad, grad, e.function())
+		target = rough.Numbers(y)
+	case network.CrossEntropy:
+		e.softmax(grad, f)
+		label, _ := y[0].Int64()
+		target[label].SetInt64(1)
+		weight = rough.Frac(1, int64(e.rows))
+	}
+	// The weight may be applied in two factors, each rounded itself: with the
+	// subtraction, five roundings. Under mse the subtraction comes first. Otherwise
+	// the two terms may be weighted apart.
+	s := e.roundings(5)
+	for i := range grad {
+		size := rough.Mul(weight, rough.Add(calc.Abs(&grad[i]), calc.Abs(&target[i])))
+		if grad[i].Mul(weight, rough.Sub(&grad[i], &target[i]), envelopeBits); e.loss == network.MSE {
+			size = &grad[i]
+		}
+		e.widen(&grad[i], size, s)
+	}
+}
+
+// softmax sets p to the envelope of softmax(f), computed as exp(f − logsumexp f) or
+// as a quotient, after shifting by the largest entry.
+//
+// Let F = max |f| and L = log m for m outputs. Each term of the sum has an argument
+// off by at most 2uF, and the sum a further function error and γ_m. The logarithm
+// of the sum, at most L, has a function error; L < m. At most three subtractions and
+// additions of numbers below 2F+L follow, and one more function. Each of these is a
+// relative error of p, or an absolute one in its logarithm. With their sum ε ≤ ½,
+// the relative error of p is at most exp(2ε) − 1; past that, p is only known to lie
+// in [0, 1] up to a function's error.
+func (e *envelope) softmax(p, f []exact.Ball) {
+	c, m, fn := rough, calc.Int(int64(len(f))), e.function()
+	most, log := new(exact.Ball).AbsUpper(c.Largest(calc.AbsAll(f))), new(exact.Ball).Log(m, envelopeBits)
+	epsilon := c.Add(c.Mul(e.gamma(4), c.Add(most, most, log)), e.gamma(len(f)), c.Mul(fn.relative, c.Add(calc.Int(2), log)), c.Mul(m, fn.absolute))
+	if !epsilon.LessEq(c.Frac(1, 2)) {
+		for i := range p {
+			e.widen(p[i].Union(calc.Int(0), calc.Int(1), envelopeBits), &p[i], fn)
+		}
+		return
+	}
+	s := slip{epsilon.Expm1(epsilon.Ldexp(epsilon, 1), envelopeBits), c.Add(fn.absolute, e.tiny)}
+	// p_i = 1/(1 + Σ_{k≠i} e_k/e_i) uses each entry of f once, which keeps it narrow.
+	shift, exps := new(exact.Ball).Mid(&f[network.Largest(f)]), make([]exact.Ball, len(f))
+	after := make([]exact.Ball, len(f)+1)
+	for i := range slices.Backward(f) {
+		after[i].Add(&after[i+1], exps[i].Exp(c.Sub(&f[i], shift), envelopeBits), envelopeBits)
+	}
+	before := calc.Int(0)
+	for i := range p {
+		share := c.Quo(calc.Int(1), c.Add(calc.Int(1), c.Quo(c.Add(before, &after[i+1]), &exps[i])))
+		if !share.IsFinite() {
+			share.Union(calc.Int(0), calc.Int(1), envelopeBits)
+		}
+		p[i], before = *e.widen(share, share, s), c.Add(before, &exps[i])
+	}
+}
+
+// A partial holds, for each layer, the sum of some rows' terms of the gradient and
+// the sum of their magnitudes: weights first, as inputs × outputs, and then biases.
+type partial struct{ sum, size [][]exact.Ball }
+
+// backward returns the terms of the gradient from the rows of t.
+func (e *envelope) backward(t *network.Trace, y network.Table) partial {
+	f, layers := t.Output(), len(e.net.Maps)
+	delta := exact.NewMatrix(f.Rows, f.Cols)
+	for r := range f.Rows {
+		e.lossGradient(delta.Row(r), f.Row(r), y.Row(r))
+	}
+	out := partial{make([][]exact.Ball, layers), make([][]exact.Ball, layers)}
+	for j := layers - 1; j >= 0; j-- {
+		if a := e.net.Activations[j]; a.Name() != "identity" {
+			// A slope that is a product may be applied in up to three factors.
+			rough.MulInto(delta.Data, e.slopes(a, t.Z[j]))
+			e.widenAll(delta.Data, delta.Data, e.roundings(3))
+		}
+		inputs := t.X[j].Transpose()
+		inputs.Rows, inputs.Data = inputs.Rows+1, append(inputs.Data, slices.Repeat([]exact.Ball{*calc.Int(1)}, f.Rows)...)
+		sizes := calc.AbsMatrix(delta)
+		out.sum[j], out.size[j] = exact.MatMul(inputs, delta, envelopeBits).Data, exact.MatMul(calc.AbsMatrix(inputs), sizes, envelopeBits).Data
+		if j > 0 {
+			delta = e.net.Maps[j].Back(delta)
+			e.widenAll(delta.Data, e.abs.Maps[j].Back(sizes).Data, e.roundings(sizes.Cols))
+		}
+	}
+	return out
+}
+
+// add adds q to p, which may be empty.
+func (p *partial) add(q partial) {
+	if p.sum == nil {
+		*p = q
+		return
+	}
+	for j := range p.sum {
+		rough.AddTo(p.sum[j], q.sum[j])
+		rough.AddTo(p.size[j], q.size[j])
+	}
+}
+
+// gradient returns the envelope of the gradient, from the terms of all rows.
+func (e *envelope) gradient(p partial) [][]exact.Ball {
+	for j := range p.sum {
+		e.widenAll(p.sum[j], p.size[j], e.roundings(e.rows))
+	}
+	return p.sum
+}

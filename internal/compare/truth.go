@@ -1,0 +1,61 @@
+package compare
+
+import (
+	"github.com/rkbsverify/rkbsverify/exact"
+	"github.com/rkbsverify/rkbsverify/internal/calc"
+	"github.com/rkbsverify/rkbsverify/internal/network"
+)
+
+// A tensor is an array of balls in a framework's layout.
+type tensor struct {
+	name  string
+	shape []int
+	data  []exact.Ball
+}
+
+// overRows returns the tensor of rows × outputs whose blocks come from block.
+func overRows(r *network.Run, name string, block func(network.Block) *exact.Matrix) (tensor, error) {
+	out := tensor{name: name, shape: []int{r.X.Rows, r.Outputs()}}
+	err := network.Sweep(r, func(b network.Block) (*exact.Matrix, error) { return block(b), nil },
+		func(_ network.Block, m *exact.Matrix) { out.data = append(out.data, m.Data...) })
+	return out, err
+}
+
+func trueOutputs(r *network.Run) (tensor, error) {
+	return overRows(r, "outputs", func(b network.Block) *exact.Matrix { return r.Trace(b).Output() })
+}
+
+// trueGradients returns the gradient of the mean loss.
+func trueGradients(r *network.Run) ([]tensor, error) {
+	g, err := r.Gradient()
+	if err != nil {
+		return nil, err
+	}
+	share := calc.Prec(r.Prec).Frac(1, int64(r.X.Rows))
+	return parameterTensors(r.Problem, func(j int) (weights, bias []exact.Ball) {
+		mean := g.Layers[j].Scaled(share, share)
+		return mean.A.Data, mean.C
+	}), nil
+}
+
+// parameterTensors returns a tensor for each weight and bias of p. layer gives the
+// weights as inputs × outputs.
+func parameterTensors(p *network.Problem, layer func(j int) (weights, bias []exact.Ball)) (out []tensor) {
+	for j, l := range p.Layers {
+		weights, bias := layer(j)
+		weightName, biasName := tensorNames(p, j)
+		turned := (&exact.Matrix{Rows: l.Inputs(), Cols: l.Outputs(), Data: weights}).Transpose()
+		if out = append(out, tensor{weightName, []int{l.Outputs(), l.Inputs()}, turned.Data}); l.Alpha.Sign() != 0 {
+			out = append(out, tensor{biasName, []int{l.Outputs()}, bias})
+		}
+	}
+	return out
+}
+
+// index returns the position of entry i.
+func (t tensor) index(i int) []int {
+	if len(t.shape) == 1 {
+		return []int{i}
+	}
+	return []int{i / t.shape[1], i % t.shape[1]}
+}

@@ -1,0 +1,99 @@
+package load
+
+import (
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/rkbsverify/rkbsverify/internal/floats"
+	"github.com/rkbsverify/rkbsverify/internal/network"
+)
+
+// ErrNotFinite is wrapped by the error for a NaN or an infinity in a tensor.
+var ErrNotFinite = errors.New("not a finite number")
+
+// Outputs reads a framework's outputs for p, row by row, as floats of type t. A
+// decimal names the nearest one, and a binary number stands as it is. An entry
+// that is not finite is NaN. With prefix, the file may go on past p's rows.
+func Outputs(path string, p *network.Problem, t floats.Type, prefix bool) ([]float64, error) {
+	f, err := readFile(path)
+	if err != nil {
+		return nil, err
+	}
+	s, err := openOutputs(f)
+	if err != nil {
+		return nil, err
+	}
+	l, skip := s.layout(), 0
+	if l.width == p.Outputs()+1 && l.names != nil && indexName.MatchString(fold(l.names[0])) {
+		skip = 1
+	}
+	if l.width-skip != p.Outputs() {
+		return nil, fmt.Errorf("%s: it has %s, but the model has %s; save rows × outputs, before any softmax", path, count(l.width, "column"), count(p.Outputs(), "output"))
+	}
+	if _, binary := s.(*arraySheet); binary {
+		t = floats.Float64
+	}
+	var values []float64
+	rows := 0
+	for ; rows < p.X.Rows || !prefix; rows++ {
+		if more, err := s.next(); err != nil {
+			return nil, err
+		} else if !more {
+			break
+		}
+		for col := skip; col < l.width && rows < p.X.Rows; col++ {
+			switch n, err := s.number(col); {
+			case errors.Is(err, ErrNotFinite):
+				values = append(values, math.NaN())
+			case err != nil:
+				return nil, err
+			default:
+				values = append(values, t.RoundNumber(n))
+			}
+		}
+	}
+	if rows != p.X.Rows {
+		return nil, fmt.Errorf("%s: it has %s, but the data has %d; save one row of outputs for each, or use --rows", path, count(rows, "row"), p.X.Rows)
+	}
+	_, err = s.finish()
+	return values, err
+}
+
+// openOutputs is openSheet, but takes a vector for one column.
+func openOutputs(f file) (sheet, error) {
+	if t, err := readNpy(f.data); err == nil && len(t.shape) == 1 {
+		t.shape = append(t.shape, 1)
+		return &arraySheet{file: f.name, array: t, row: -1}, nil
+	}
+	return openSheet(f)
+}
+
+// Gradients reads a tensor for each weight and bias of p, from a file in a model's
+// format. layers is the order that p was read with, if one was given.
+func Gradients(path string, p *network.Problem, layers []string) ([]network.Params, error) {
+	const remedy = "save each parameter's .grad under the parameter's name"
+	f, err := readFile(path)
+	if err != nil {
+		return nil, err
+	}
+	m, err := readModel(f, layers)
+	if err != nil {
+		return nil, err
+	}
+	if m.Form != network.PlainForm || len(m.Layers) != len(p.Layers) {
+		return nil, fmt.Errorf("%s: it does not hold a framework's tensors for %s; %s", path, count(len(p.Layers), "layer"), remedy)
+	}
+	var out []network.Params
+	for j := range m.Layers {
+		got, want := &m.Layers[j], &p.Layers[j]
+		switch {
+		case got.Inputs() != want.Inputs() || got.Outputs() != want.Outputs():
+			return nil, fmt.Errorf("%s: %s is %d → %d, but the model's is %d → %d; %s", path, layerName(j, got), got.Inputs(), got.Outputs(), want.Inputs(), want.Outputs(), remedy)
+		case got.Alpha.Sign() != want.Alpha.Sign():
+			return nil, fmt.Errorf("%s: %s has a bias in only one of this file and the model; %s", path, layerName(j, got), remedy)
+		}
+		out = append(out, got.Params)
+	}
+	return out, nil
+}
