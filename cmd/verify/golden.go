@@ -3,7 +3,9 @@ package main
 import "github.com/spf13/cobra"
 
 // goldenCommands lists the subcommands of golden, one file each.
-var goldenCommands = []func(*session) *cobra.Command{}
+var goldenCommands = []func(*session) *cobra.Command{
+	goldenNetworkCommand,
+}
 
 func goldenCommand(s *session) *cobra.Command {
 	cmd := &cobra.Command{
