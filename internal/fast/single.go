@@ -1,23 +1,116 @@
 package fast
 
+import (
+	"math"
+	"sync"
+)
+
+// The error bounds of Single count roundings in units of u = 2^-53, the
+// relative error of one float64 operation. They are stated to first order, and
+// each is then raised by 2u·|y| or more. That covers the higher orders, the
+// rounding of the bound itself, and the caller's rounding of y ± err.
+
+// Results far outside float32's range are clamped to these magnitudes.
+const (
+	Huge = 0x1p200  // stands for |f(x)| ≥ 2^190; its err is no bound
+	Tiny = 0x1p-200 // stands for 0 < |f(x)| < 2^-199; its err is Tiny
+)
+
+// near32 is the |x| up to which one Taylor polynomial at 0 gives the result.
+const near32 = 0x1p-7
+
+// A func32 returns y and err with |f(x) − y| ≤ err. Outside f's domain y is NaN.
+type func32 func(x float64) (y, err float64)
+
+// single is what a Kernel needs for arguments of 24 bits.
 type single struct {
-	value func(x float64) (y, err float64, ok bool)
-	side  func(x, p float64) int
+	near *cell32 // for |x| ≤ near32; nil unless f is analytic at 0
+	far  func32  // for all other x
+	side func(x, p float64) int
 }
 
-var singles = map[string]func() single{}
+// singles holds each function, and its derivative under the name with a prime.
+// Tables are computed when a function is first looked up.
+var singles = map[string]func() single{
+	"exp":        define32(expSeries32, exp32, sideExp32),
+	"exp'":       define32(expSeries32, exp32, sideExp32),
+	"expm1":      define32(expm1Series32, expm132, sideExpm132),
+	"expm1'":     define32(expSeries32, exp32, sideExp32),
+	"log":        define32(nil, log32, sideUnknown32),
+	"log'":       define32(nil, logSlope32(0), sideUnknown32),
+	"log1p":      define32(log1pSeries32, log1p32, sideLog1p32),
+	"log1p'":     define32(log1pSeries32.slope(), logSlope32(1), sideLog1pSlope32),
+	"tanh":       define32(activation32("tanh"), tanh32, sideOdd32),
+	"tanh'":      define32(activation32("tanh").slope(), bell32(2), sideWithin32(1)),
+	"sigmoid":    define32(activation32("sigmoid"), sigmoid32, sideSigmoid32),
+	"sigmoid'":   define32(activation32("sigmoid").slope(), bell32(1), sideWithin32(0.25)),
+	"softplus":   define32(activation32("softplus"), softplus32, sideSoftplus32),
+	"softplus'":  define32(activation32("sigmoid"), sigmoid32, sideSigmoid32),
+	"atan":       define32(activation32("atan"), atan32, sideShrinks32),
+	"atan'":      define32(activation32("atan").slope(), atanSlope32, sideWithin32(1)),
+	"sin":        define32(activation32("sin"), sine32(0), sideOdd32),
+	"sin'":       define32(activation32("sin").slope(), sine32(1), sideWithin32(1)),
+	"erf":        define32(activation32("erf"), erf32, sideWithin32(1)),
+	"erf'":       define32(activation32("erf").slope(), erfSlope32, sideUnknown32),
+	"silu":       siluGate32.value(),
+	"silu'":      siluGate32.slope(),
+	"gelu":       geluGate32.value(),
+	"gelu'":      geluGate32.slope(),
+	"gelu_tanh":  geluTanhGate32.value(),
+	"gelu_tanh'": geluTanhGate32.slope(),
+	"relu":       define32(nil, relu32, sideUnknown32),
+	"relu'":      define32(nil, reluSlope32, sideUnknown32),
+}
 
-func init() {
-	for _, n := range []string{"exp", "expm1", "log", "log1p", "tanh", "sigmoid", "softplus", "silu", "atan", "sin", "erf", "gelu", "gelu_tanh", "relu"} {
-		singles[n] = func() single {
-			return single{func(float64) (y, err float64, ok bool) { return }, func(x, p float64) int { return 0 }}
+func define32(f series32, far func() func32, side func(x, p float64) int) func() single {
+	return sync.OnceValue(func() single {
+		s := single{far: far(), side: side}
+		if f != nil {
+			s.near = new(f.cell(0, near32))
 		}
-		singles[n+"'"] = singles[n]
+		return s
+	})
+}
+
+// Single encloses f(x) for a float32, float16 or bfloat16 x: |f(x) − y| ≤ err,
+// even after y − err and y + err are rounded to float64. err is about 2^-42·|y|
+// or less, and 0 only if y is exact. Results far outside float32's range may be
+// clamped to ±[Huge] or ±[Tiny].
+//
+// ok is false outside f's domain, and for an x that is 0, not finite, outside
+// float32's range or longer than 24 bits.
+func (k *Kernel) Single(x float64) (y, err float64, ok bool) {
+	const least, binades = 1023 - 149, 149 + 128
+	if b := math.Float64bits(x); b<<35 != 0 || b<<1>>53-least >= binades {
+		return 0, 0, false
+	}
+	if k.near != nil && math.Abs(x) <= near32 {
+		y, err = k.near.at(x)
+		return y, err, true
+	}
+	y, err = k.far(x)
+	return y, err, !math.IsNaN(y)
+}
+
+// relative32 returns y with the bound 2048u·|y|.
+func relative32(y float64) (float64, float64) {
+	return y, float64(0x1p-42 * math.Abs(y))
+}
+
+func relu32() func32 {
+	return func(x float64) (y, err float64) {
+		if x > 0 {
+			return x, 0
+		}
+		return 0, 0
 	}
 }
 
-// Single encloses f(x) for x that a float32 can hold: |f(x) − y| ≤ err.
-func (k *Kernel) Single(x float64) (y, err float64, ok bool) { return k.value(x) }
-
-// Side returns the sign of f(x) − p if it is known, and 0 if not.
-func (k *Kernel) Side(x, p float64) int { return k.side(x, p) }
+func reluSlope32() func32 {
+	return func(x float64) (y, err float64) {
+		if x > 0 {
+			return 1, 0
+		}
+		return 0, 0
+	}
+}
