@@ -23,7 +23,7 @@ func Lookup(name string, derivative bool) *Kernel {
 	if !ok {
 		return nil
 	}
-	return &Kernel{single: s()}
+	return &Kernel{single: s(), double: doubles[name]}
 }
 
 // Double encloses f(x) for finite x other than 0:
