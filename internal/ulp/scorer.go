@@ -1,0 +1,195 @@
+package ulp
+
+import (
+	"context"
+	"errors"
+	"math"
+
+	"github.com/rkbsverify/rkbsverify/internal/oracle"
+)
+
+// Tolerance is how far an error may be above a limit and pass. Above 1 it is relative.
+const Tolerance = 1e-12
+
+func tolerate(limit float64) float64 { return limit + float64(Tolerance*max(limit, 1)) }
+
+// A block holds the rows first, first+step, ….
+type block struct {
+	first, step int64
+	x, y        []float64
+}
+
+func (b *block) index(i int) int64 { return b.first + int64(i)*b.step }
+
+// A scorer takes blocks in rising order, on one goroutine.
+//
+// Each row is tallied from the first stage that settles its counts. It is
+// narrowed further only if its upper bound is above floor. Passing over the others
+// changes nothing: their bounds would end at or below an earlier row's lower one.
+type scorer struct {
+	ruler
+	pass  float64 // the greatest error within the limit
+	width float64 // to which a contender for the worst row is narrowed
+	floor float64 // at most the lower bound of the worst row so far
+
+	Result
+	binades [4096]Binade // by the top 12 bits of x
+	bins    [binCount]int64
+}
+
+func (j *Job) newScorer(width float64) *scorer {
+	return &scorer{ruler: ruler{f: j.Function, kernel: j.Function.Kernel(), t: j.Type}, pass: tolerate(j.Limit), width: width, floor: -1}
+}
+
+func (s *scorer) score(ctx context.Context, b *block) error {
+	if s.kernel != nil && s.t.Bits <= 32 {
+		return s.scoreSingles(ctx, b)
+	}
+	for i, x := range b.x {
+		if err := s.row(ctx, b.index(i), x, b.y[i]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// scoreSingles settles the plain rows from Kernel.Single, and leaves the rest to row.
+func (s *scorer) scoreSingles(ctx context.Context, b *block) error {
+	kernel, top := s.kernel, s.t.Max()
+	leastField, inverse := int64(s.t.MinExp+1023), int64(2045+s.t.Precision)
+	pass, safe := s.pass, min(s.pass, 0.5)
+	ys := b.y[:len(b.x)]
+	for i, x := range b.x {
+		v, err, ok := kernel.Single(x)
+		y, a := ys[i], math.Abs(v)
+		if ok && a+err < top {
+			// perULP is 1/ulp at the low end of |f(x)|, so e+w bounds the error; e−w
+			// does too if the high end has the same exponent. Scaling is exact, and
+			// the last term of w covers the rounding of y−v and of the sums.
+			field := max(int64(math.Float64bits(a-err))>>52, leastField)
+			perULP := math.Float64frombits(uint64(inverse-field) << 52)
+			e, w := float64(math.Abs(y-v)*perULP), float64(err*perULP)
+			sharp := w < Resolution/4
+			w += float64(0x1p-50 * (e + w))
+			hi := e + w
+			// An error below 1/2 is that of the nearest float, and one above is not.
+			settled := hi < safe || math.Abs(e-0.5) > w && math.Abs(e-pass) > w && int64(math.Float64bits(a+err)>>52) <= field
+			if sharp && settled && (y != 0 || err <= a && math.Signbit(y) == math.Signbit(v)) {
+				if hi > s.floor {
+					s.contend(ctx, b.index(i), x, y, span{hi: size(hi)})
+				}
+				binade := &s.binades[math.Float64bits(x)>>52]
+				if Float(hi) > binade.MaxULP || binade.Scored == 0 {
+					binade.MaxULP, binade.X, binade.Row = Float(hi), Float(x), b.index(i)
+				}
+				binade.Scored++
+				s.bins[binOf(hi)]++
+				if hi >= safe {
+					binade.Misrounded += count(e > 0.5)
+					s.OverLimit += count(e > pass)
+				}
+				continue
+			}
+		} else if ok && a-err > 2*top && y*v > math.MaxFloat64 {
+			s.Special++ // an overflow, and the right infinity
+			continue
+		}
+		if x != x && y != y {
+			s.Special++
+		} else if err := s.row(ctx, b.index(i), x, y); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func count(b bool) int64 {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+// row scores any row. Its error is the context's, or a fault of the expression.
+func (s *scorer) row(ctx context.Context, index int64, x, y float64) error {
+	want, err := s.f.Round(ctx, x, s.t)
+	if errors.Is(err, oracle.ErrUndecided) {
+		return s.giveUp(ctx, index, x, y)
+	} else if err != nil {
+		return err
+	}
+	row := Row{index, Float(x), Float(y), Float(want)}
+	if finite(x) && finite(y) && finite(want) {
+		e, ok := s.narrow(ctx, x, y, unknown, s.settles)
+		if !ok {
+			return s.giveUp(ctx, index, x, y)
+		}
+		hi := e.hi.float()
+		if hi > s.floor {
+			s.contend(ctx, index, x, y, e)
+		}
+		s.binades[math.Float64bits(x)>>52].Add(Binade{1, count(y != want), Float(hi), Float(x), index})
+		s.bins[binOf(hi)]++
+		s.OverLimit += count(e.lo.float() > s.pass)
+	} else {
+		s.Special++
+		if y != want && (y == y || want == want) {
+			note(&s.SpecialMismatches, &s.SpecialRows, row)
+		}
+	}
+	if y == 0 && want == 0 && math.Signbit(y) != math.Signbit(want) {
+		note(&s.ZeroSignMismatches, &s.ZeroSignRows, row)
+	}
+	return nil
+}
+
+// settles reports whether e is narrow enough to tally its row.
+func (s *scorer) settles(e span) bool {
+	return e.within(Resolution) && (e.hi.float() <= s.pass || e.lo.float() > s.pass || e.within(s.width))
+}
+
+// contend narrows a row that may be the worst. If precision or time runs out,
+// the largest error is enclosed less tightly.
+func (s *scorer) contend(ctx context.Context, index int64, x, y float64, e span) {
+	e, _ = s.narrow(ctx, x, y, e, func(e span) bool { return e.within(s.width) })
+	if s.Worst == nil {
+		s.Worst = &Worst{Floor: size(-1)}
+	}
+	w := s.Worst
+	w.Ceiling = w.Ceiling.max(e.hi)
+	if w.Floor.less(e.lo) {
+		w.Row, w.Floor = Row{Index: index, X: Float(x), Y: Float(y)}, e.lo
+		s.floor = min(e.lo.float(), math.MaxFloat64)
+	}
+}
+
+// giveUp counts a row as undecided, unless it was time that ran out.
+func (s *scorer) giveUp(ctx context.Context, index int64, x, y float64) error {
+	if ctx.Err() == nil {
+		note(&s.Undecided, &s.UndecidedRows, Row{index, Float(x), Float(y), Float(math.NaN())})
+	}
+	return ctx.Err()
+}
+
+func note(n *int64, rows *[]Row, row Row) {
+	if *n++; len(*rows) < listed {
+		*rows = append(*rows, row)
+	}
+}
+
+// result moves the tallies into the Result.
+func (s *scorer) result() *Result {
+	for _, b := range s.binades {
+		if b.Scored > 0 {
+			s.Binades = append(s.Binades, b)
+			s.Scored += b.Scored
+			s.Misrounded += b.Misrounded
+		}
+	}
+	for bin, n := range s.bins {
+		if n > 0 {
+			s.Histogram = append(s.Histogram, Bin{binEdge(bin), n})
+		}
+	}
+	return &s.Result
+}
