@@ -21,7 +21,7 @@ func atanDouble(x float64) (hi, lo, err float64, exp int, ok bool) {
 	if a < nearZeroLimit {
 		return nearZero(x, wideOne, wide{})
 	} else if a <= wideLimit {
-		return atanWide.at(a).withSign(x).scaled(0)
+		return atanWide.at(x).scaled(0)
 	}
 	// atan a = π/2 − atan(1/a). Below 1/255 the slope of atan is within 2^−15 of 1.
 	rest := wide{err: 0x1p-110}

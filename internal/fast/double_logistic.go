@@ -16,7 +16,7 @@ func tanhDouble(x float64) (hi, lo, err float64, exp int, ok bool) {
 	case a < nearZeroLimit:
 		return nearZero(x, wideOne, wide{})
 	case a < 40:
-		return tanhWide.at(a).withSign(x).scaled(0)
+		return tanhWide.at(x).scaled(0)
 	}
 	return saturated(math.Copysign(1, x)) // 2e^−80 < 2^−114
 }

@@ -18,7 +18,7 @@ func erfDouble(x float64) (hi, lo, err float64, exp int, ok bool) {
 	case a < nearZeroLimit:
 		return nearZero(x, wideErfSlope, wide{})
 	case a < 9:
-		return erfWide.at(a).withSign(x).scaled(0)
+		return erfWide.at(x).scaled(0)
 	}
 	return saturated(math.Copysign(1, x)) // erfc 9 < e^−81 < 2^−116
 }

@@ -23,9 +23,10 @@ type wideTable struct {
 	pieces [2][8<<7 + 1]atomic.Pointer[widePiece] // by sign and size
 }
 
-// A widePiece is the polynomial Σ c[l]·t^l + Σ lo[l]·t^l. As at evaluates it, it
-// is within e0 + e1·|t| + e3·|t|³ of the function.
+// A widePiece is the polynomial Σ c[l]·t^l + Σ lo[l]·t^l in t = x − centre. As at
+// evaluates it, it is within e0 + e1·|t| + e3·|t|³ of the function.
 type widePiece struct {
+	centre     float64
 	c          [wideDegree + 1]float64
 	lo         [3]float64
 	e0, e1, e3 float64
@@ -47,14 +48,13 @@ func (w *wideTable) at(x float64) wide {
 	// Ties round down, so a centre other than 0 is within a factor of 2 of x,
 	// and t is exact (Sterbenz).
 	n := (math.Float64bits(1+math.Abs(x)) + (1<<(wideShift-1) - 1)) >> wideShift
-	centre := math.Copysign(math.Float64frombits(n<<wideShift)-1, x)
 	slot := &w.pieces[math.Float64bits(x)>>63][n-1023<<7]
 	p := slot.Load()
 	if p == nil {
-		p = w.piece(centre)
+		p = w.piece(math.Copysign(math.Float64frombits(n<<wideShift)-1, x))
 		slot.Store(p)
 	}
-	c, t := &p.c, x-centre
+	c, t := &p.c, x-p.centre
 	tt := float64(t * t)
 	q := c[7] + float64(t*c[8]) + float64(tt*c[9])
 	q = c[5] + float64(t*c[6]) + float64(tt*q)
@@ -62,13 +62,13 @@ func (w *wideTable) at(x float64) wide {
 
 	// Horner's rule for c[0..2], with every rest kept for the low sum.
 	p1, e1 := twoProduct(c[2], t)
-	s1, f1 := twoSum(c[1], p1)
+	s1, f1 := orderedSum(c[1], p1)
 	p0, e0 := twoProduct(s1, t)
-	s0, f0 := twoSum(c[0], p0)
+	s0, f0 := orderedSum(c[0], p0)
 	l := p.lo[2] + float64(t*q)
 	l = (f1 + (e1 + p.lo[1])) + float64(t*l)
 	l = (f0 + (e0 + p.lo[0])) + float64(t*l)
-	hi, lo := twoSum(s0, l)
+	hi, lo := orderedSum(s0, l)
 	return wide{hi, lo, p.e0 + float64(math.Abs(t)*(p.e1+float64(tt*p.e3)))}
 }
 
@@ -90,7 +90,7 @@ func (w *wideTable) piece(centre float64) *widePiece {
 	d := ball(math.Ldexp(1+0x1p-20, e-9))
 	g := w.expand(ball(centre))
 
-	var p widePiece
+	p := widePiece{centre: centre}
 	var head [3]*exact.Ball
 	for l := range head {
 		c := wideOf(&g[l])
@@ -105,5 +105,16 @@ func (w *wideTable) piece(centre float64) *widePiece {
 		tail = m.Add(m.Mul(tail, d), rounding, ball(math.Abs(c.lo)), ball(c.err))
 	}
 	p.e0, p.e1, p.e3 = floatAbove(head[0]), floatAbove(m.Add(head[1], m.Mul(head[2], d))), floatAbove(tail)
+
+	// The three sums in at are ordered if c[1]·t, and c[0] unless it is 0, each
+	// outweigh all later terms with a quarter to spare.
+	later := new(exact.Ball)
+	for l := wideDegree; l >= 0; l-- {
+		c := ball(math.Abs(p.c[l]))
+		if (l == 1 || l == 0 && p.c[0] != 0) && !later.Less(m.Mul(m.Frac(3, 4), c)) {
+			panic("fast: a table is used where its terms do not fall")
+		}
+		later = m.Mul(m.Add(later, c), d)
+	}
 	return &p
 }

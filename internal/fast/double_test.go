@@ -138,6 +138,34 @@ func TestDoubleEncloses(t *testing.T) {
 	}
 }
 
+// Every piece in use can be made, and is right at both its ends.
+func TestDoubleTables(t *testing.T) {
+	mills := func(x float64) *exact.Ball { return &millsSeries(exactly(x))[0] }
+	for name, c := range map[string]struct {
+		table    *wideTable
+		from, to float64
+	}{
+		"tanh": {tanhWide, -40, 40}, "erf": {erfWide, -9, 9}, "atan": {atanWide, -wideLimit, wideLimit}, "sin": {sinWide, -2, 2},
+		"expm1": {&expm1Wide, -1, 1}, "log1p": {&log1pWide, -0.25, 1}, "mills": {&millsWide, 0, normalFlat},
+	} {
+		for n := range 8 << 7 {
+			seam := math.Ldexp(float64(257+2*(n%128)), n/128-8) - 1
+			for _, x := range []float64{seam - 0x1p-40, seam + 0x1p-40, -seam - 0x1p-40, -seam + 0x1p-40} {
+				if x < 1.02*c.from || x > 1.02*c.to {
+					continue
+				}
+				want := mills
+				if name != "mills" {
+					want = func(x float64) *exact.Ball { return doubleReference(name, x, 192) }
+				}
+				if got := c.table.at(x); !got.ball().Contains(want(x)) || got.err > math.Abs(got.hi)*0x1p-66 {
+					t.Fatalf("%s at %x: %x misses %v or is loose", name, x, got, want(x))
+				}
+			}
+		}
+	}
+}
+
 // The operations must hold the result for the ends of their operands.
 func TestWideArithmetic(t *testing.T) {
 	const m = calc.Prec(600)

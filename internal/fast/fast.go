@@ -29,8 +29,5 @@ func Lookup(name string, derivative bool) *Kernel {
 // Double encloses f(x) for finite x other than 0:
 // |f(x) − (hi+lo)·2^exp| ≤ err·2^exp. If ok is false, nothing is known.
 func (k *Kernel) Double(x float64) (hi, lo, err float64, exp int, ok bool) {
-	if k.double == nil {
-		return 0, 0, 0, 0, false
-	}
 	return k.double(x)
 }
