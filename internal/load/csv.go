@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/rkbsverify/rkbsverify/exact"
+	"github.com/rkbsverify/rkbsverify/internal/floats"
 )
 
 // A textSheet reads the cells of a text table as exact numbers.
@@ -36,12 +37,32 @@ func (s *textSheet) layout() layout {
 
 var plainNumber = strings.NewReplacer(",", ".", "−", "-")
 
+// plain returns a cell with a decimal point and an ASCII minus sign.
+func plain(cell string) string {
+	if strings.IndexByte(cell, ',') >= 0 || strings.Contains(cell, "−") {
+		return plainNumber.Replace(cell)
+	}
+	return cell
+}
+
+// float returns the value of type t that is nearest to a cell.
+func (s *textSheet) float(col int, t floats.Type) (float64, error) {
+	cell := s.row.cells[col]
+	v, err := t.Parse(plain(cell))
+	switch {
+	case cell == "":
+		return 0, fmt.Errorf("%s: the cell is empty; fill it in, with nan if that is meant (in pandas, na_rep=\"nan\")", s.place(col))
+	case err != nil:
+		return 0, fmt.Errorf("%s: %s is not a number; write a decimal, a hexadecimal float, inf or nan", s.place(col), quote(cell))
+	}
+	s.recordMark(&s.points, '.', col)
+	s.recordMark(&s.commas, ',', col)
+	return v, nil
+}
+
 func (s *textSheet) number(col int) (exact.Number, error) {
 	cell := s.row.cells[col]
-	text := cell
-	if strings.IndexByte(cell, ',') >= 0 || strings.Contains(cell, "−") {
-		text = plainNumber.Replace(cell)
-	}
+	text := plain(cell)
 	n, err := exact.ParseNumber(text)
 	switch {
 	case err == nil:

@@ -31,21 +31,30 @@ type file struct {
 
 func readFile(path string) (file, error) {
 	data, err := readLimited(path)
-	var pathErr *fs.PathError
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
-		return file{}, fmt.Errorf("%s: no such file; check the name and the current folder", path)
-	case errors.As(err, &pathErr):
-		return file{}, fmt.Errorf("%s: cannot be read: %w", path, pathErr.Err)
-	case err != nil:
-		return file{}, fmt.Errorf("%s: %w", path, err)
-	case len(data) == 0:
-		return file{}, fmt.Errorf("%s: the file is empty; export it again", path)
+	if err == nil && len(data) == 0 {
+		err = errEmpty
+	}
+	if err != nil {
+		return file{}, readError(path, err)
 	}
 	return file{path, data}, nil
 }
 
-var errFileSize = errors.New("the file is larger than the limit of 1 GiB; use a smaller model or fewer rows")
+func readError(path string, err error) error {
+	if errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("%s: no such file; check the name and the current folder", path)
+	}
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return fmt.Errorf("%s: cannot be read: %w", path, pathErr.Err)
+	}
+	return fmt.Errorf("%s: %w", path, err)
+}
+
+var (
+	errEmpty    = errors.New("the file is empty; export it again")
+	errNotText  = errors.New("the file holds zero bytes, so it is not text; save it as UTF-8")
+	errFileSize = errors.New("the file is larger than the limit of 1 GiB; use a smaller model or fewer rows")
+)
 
 func readLimited(path string) ([]byte, error) {
 	f, err := os.Open(path)
@@ -75,14 +84,17 @@ func readLimited(path string) ([]byte, error) {
 func (f file) text() (string, error) {
 	var text strings.Builder
 	text.Grow(len(f.data))
-	decoder := unicode.BOMOverride(unicode.UTF8.NewDecoder())
-	if _, err := io.Copy(&text, transform.NewReader(bytes.NewReader(f.data), decoder)); err != nil {
+	if _, err := io.Copy(&text, decoded(bytes.NewReader(f.data))); err != nil {
 		return "", fmt.Errorf("%s: %w; save it as UTF-8", f.name, err)
 	}
 	if strings.Contains(text.String(), "\x00") {
-		return "", fmt.Errorf("%s: the file holds zero bytes, so it is not text; save it as UTF-8", f.name)
+		return "", readError(f.name, errNotText)
 	}
 	return text.String(), nil
+}
+
+func decoded(r io.Reader) io.Reader {
+	return transform.NewReader(r, unicode.BOMOverride(unicode.UTF8.NewDecoder()))
 }
 
 // lineEnds counts line ends of all three kinds.

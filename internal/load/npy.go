@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 
 	"codeberg.org/sbinet/npyio/npy"
 	"github.com/rkbsverify/rkbsverify/exact"
@@ -45,6 +46,19 @@ func npyHeader(data []byte) (header npy.Header, body []byte, err error) {
 
 // readNpy returns the array in a .npy file.
 func readNpy(data []byte) (*tensor, error) {
+	t, err := npyTensor(data)
+	if err != nil {
+		return nil, err
+	}
+	if t.entries()*int64(t.size) != int64(len(t.data)) {
+		return nil, fmt.Errorf("shape %v of type %s does not match the %d bytes that follow the header; write it again with one call of numpy.save",
+			t.shape, t.typeName, len(t.data))
+	}
+	return t, nil
+}
+
+// npyTensor reads the header of a .npy file, and does not check the bytes after it.
+func npyTensor(data []byte) (*tensor, error) {
 	header, body, err := npyHeader(data)
 	if err != nil {
 		return nil, err
@@ -63,19 +77,20 @@ func readNpy(data []byte) (*tensor, error) {
 	if match[2] == "b1" {
 		t.kind = unsignedKind
 	}
-	size := int64(t.size)
-	for _, n := range t.shape {
-		if n < 0 {
-			return nil, errNpyHeader
-		}
-		// Both factors are capped above any file's size, so nothing overflows.
-		size = min(size*min(int64(n), maxFileSize+1), maxFileSize+1)
-	}
-	if size != int64(len(body)) {
-		return nil, fmt.Errorf("shape %v of type %s does not match the %d bytes that follow the header; write it again with one call of numpy.save",
-			t.shape, t.typeName, len(body))
+	if slices.ContainsFunc(t.shape, func(n int) bool { return n < 0 }) {
+		return nil, errNpyHeader
 	}
 	return t, nil
+}
+
+// entries returns the product of the shape, or a number above any file's size.
+func (t *tensor) entries() int64 {
+	const most = 1 << 53
+	product := 1.0
+	for _, n := range t.shape {
+		product = min(product*float64(n), most)
+	}
+	return int64(product)
 }
 
 // An arraySheet is a matrix read as rows of data.

@@ -18,6 +18,7 @@ type textTable struct {
 	notes   []Fact
 	row     record // the current row
 	scanner cellScanner
+	stream  *textStream // the text after the scanner's, if the file is not read at once
 }
 
 // numberLike matches a cell that is meant as a number, whether or not it can
@@ -92,10 +93,15 @@ func openTextTable(f file) (*textTable, error) {
 	if err != nil {
 		return nil, err
 	}
+	return newTextTable(f.name, text)
+}
+
+// newTextTable reads the top of a table. The text must reach well into the data.
+func newTextTable(name, text string) (*textTable, error) {
 	separator, s := findSeparator(text)
-	t := &textTable{file: f.name, width: s.width, scanner: cellScanner{rest: text, separator: separator}}
+	t := &textTable{file: name, width: s.width, scanner: cellScanner{rest: text, separator: separator}}
 	if err := t.findHeader(s); err != nil {
-		return nil, fmt.Errorf("%s: %w", f.name, err)
+		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	return t, nil
 }
@@ -221,13 +227,16 @@ func (t *textTable) chooseHeader(above []record, comment record) error {
 // next moves to the next row of data, which then has a cell for every column.
 func (t *textTable) next() (bool, error) {
 	for {
+		if err := t.stream.topUp(&t.scanner.rest); err != nil {
+			return false, readError(t.file, err)
+		}
 		r, err := t.scanner.next(t.row.cells)
 		switch {
 		case err != nil:
 			return false, fmt.Errorf("%s: %w", t.file, err)
-		case r.cells == nil:
+		case r.cells == nil && t.stream.done():
 			return false, nil
-		case r.comment:
+		case r.cells == nil || r.comment:
 			continue
 		case len(r.cells) < t.width || r.width() > t.width:
 			return false, fmt.Errorf("%s: line %d, which starts with %s, has %s, but the table has %s; mend the row or remove it",

@@ -41,19 +41,7 @@ func (t *tensor) at(row, col int) (exact.Number, error) {
 	} else if len(t.shape) == 2 {
 		i = row*t.shape[1] + col
 	}
-	raw := t.data[i*t.size:]
-	var word uint64
-	var value float64
-	switch t.size {
-	case 1:
-		word = uint64(raw[0])
-	case 2:
-		word = uint64(t.order.Uint16(raw))
-	case 4:
-		word = uint64(t.order.Uint32(raw))
-	default:
-		word = t.order.Uint64(raw)
-	}
+	word := t.word(t.data[i*t.size:])
 	switch spare := 64 - 8*t.size; {
 	case t.kind == signedKind:
 		return exact.IntNumber(int64(word<<spare) >> spare), nil
@@ -61,18 +49,37 @@ func (t *tensor) at(row, col int) (exact.Number, error) {
 		return exact.IntNumber(int64(word)), nil
 	case t.kind == unsignedKind:
 		return exact.RatNumber(new(big.Rat).SetUint64(word)), nil
-	case t.kind == bfloatKind:
-		value = float64(math.Float32frombits(uint32(word) << 16))
-	case t.size == 2:
-		value = float64(float16.Frombits(uint16(word)).Float32())
-	case t.size == 4:
-		value = float64(math.Float32frombits(uint32(word)))
-	default:
-		value = math.Float64frombits(word)
 	}
+	value := t.float(word)
 	n, err := exact.FloatNumber(value)
 	if err != nil {
 		return n, fmt.Errorf("the value is %v, %w", value, ErrNotFinite)
 	}
 	return n, nil
+}
+
+// word returns the bits of the element that raw starts with.
+func (t *tensor) word(raw []byte) uint64 {
+	switch t.size {
+	case 1:
+		return uint64(raw[0])
+	case 2:
+		return uint64(t.order.Uint16(raw))
+	case 4:
+		return uint64(t.order.Uint32(raw))
+	}
+	return t.order.Uint64(raw)
+}
+
+// float decodes an element of either float kind.
+func (t *tensor) float(word uint64) float64 {
+	switch {
+	case t.kind == bfloatKind:
+		return float64(math.Float32frombits(uint32(word) << 16))
+	case t.size == 2:
+		return float64(float16.Frombits(uint16(word)).Float32())
+	case t.size == 4:
+		return float64(math.Float32frombits(uint32(word)))
+	}
+	return math.Float64frombits(word)
 }

@@ -175,7 +175,7 @@ func (g *Golden) summary() string {
 	return text
 }
 
-func counted(n int, noun string) string {
+func counted[N int | int64](n N, noun string) string {
 	if n == 1 {
 		return "1 " + noun
 	}

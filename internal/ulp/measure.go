@@ -127,24 +127,26 @@ func (r *ruler) below(x, p float64) (below, known bool) {
 	case math.Abs(x) <= steep:
 		return true, true
 	case math.Abs(p) == 1:
-		return math.Abs(x) < r.flatFrom(x), true
+		from := r.flatFrom(x)
+		return math.Abs(x) < from, from < flattest
 	}
 	return false, false
 }
 
 // For 2^−149 ≤ |x| ≤ steep no kernel comes within 2^−1000 of a value that it
 // hugs: the gap is at least of the order of x³ near 0, and 2^−470 at the far end.
-const steep = 16
+const steep, flattest = 16, 1024
 
 // flatFrom returns the least float32 |x|, on the side of x, at which a function
 // that tends to ±1 is within 2^−1000 of it. Past steep, each kernel's gap falls
-// steadily, and at least as fast as x·e^−x, which is 2^−1467 at 1024.
+// steadily, and at least as fast as x·e^−x, which is 2^−1467 at flattest. That
+// is what it returns for a function with no such limit, like the sine.
 func (r *ruler) flatFrom(x float64) float64 {
 	from := &r.flat[math.Float64bits(x)>>63]
 	if *from == 0 {
 		first := math.Float32bits(steep)
 		at := func(i int) float64 { return float64(math.Float32frombits(first + uint32(i))) }
-		*from = at(sort.Search(int(math.Float32bits(1024)-first), func(i int) bool {
+		*from = at(sort.Search(int(math.Float32bits(flattest)-first), func(i int) bool {
 			v, _ := r.f.Value(math.Copysign(at(i), x), 1100)
 			return !v.Abs(&v).Less(nearOne)
 		}))

@@ -1,0 +1,150 @@
+package ulp
+
+import (
+	"bufio"
+	"context"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io"
+	"os/exec"
+	"strings"
+	"sync"
+	"time"
+)
+
+// Exec scores a shell command, which reads raw little-endian floats on its standard
+// input and writes a result for each. When ctx ends, the command and all that it
+// started are killed.
+func (j *Job) Exec(ctx context.Context, in Inputs, command string) (*Result, error) {
+	running, cancel := context.WithCancel(ctx)
+	defer cancel()
+	p := &program{cmd: shell(running, command), in: &in, total: j.Shard.size(in.count()), width: in.t.Bits / 8}
+	if err := p.start(j.Shard); err != nil {
+		return nil, fmt.Errorf("the program cannot be started: %w", err)
+	}
+	// A process that escaped the kill may still hold the pipe.
+	defer context.AfterFunc(running, func() { p.stdout.Close() })()
+	r, err := j.run(ctx, feed{
+		name: in.name, digest: in.digest, total: p.total, width: in.width(), finish: in.fill,
+		take: func(b *block) (int, error) {
+			n, err := p.read(b)
+			if err != nil && ctx.Err() != nil {
+				err = ctx.Err()
+			}
+			return n, err
+		},
+	})
+	if p.cmd.ProcessState == nil {
+		// The kill is complete when Wait returns, and its error says only that.
+		cancel()
+		_ = p.cmd.Wait()
+	}
+	return r, err
+}
+
+// A program is a running command.
+type program struct {
+	cmd         *exec.Cmd
+	in          *Inputs
+	stdout      io.ReadCloser
+	stderr      tail
+	width       int // bytes in a value
+	done, total int64
+	raw         [8*blockRows + 8]byte
+}
+
+func (p *program) start(shard Shard) error {
+	stdin, err := p.cmd.StdinPipe()
+	if err != nil {
+		return err
+	}
+	if p.stdout, err = p.cmd.StdoutPipe(); err != nil {
+		return err
+	}
+	p.cmd.Stderr, p.cmd.WaitDelay = &p.stderr, time.Second
+	if err := p.cmd.Start(); err != nil {
+		return err
+	}
+	// The inputs do not wait for results, so the program may buffer as it likes. If
+	// it stops reading, the missing results tell.
+	go func() {
+		defer stdin.Close()
+		w := bufio.NewWriterSize(stdin, 1<<16)
+		for row := shard.first(); row < p.in.count(); row += shard.step() {
+			value := binary.LittleEndian.AppendUint64(w.AvailableBuffer(), p.in.bits(row))
+			if _, err := w.Write(value[:p.width]); err != nil {
+				return
+			}
+		}
+		_ = w.Flush()
+	}()
+	return nil
+}
+
+// read sets the results of the next block. After the last, it checks how the
+// program ends.
+func (p *program) read(b *block) (int, error) {
+	want := int(min(p.total-p.done, blockRows))
+	if want == 0 {
+		if n, _ := io.ReadFull(p.stdout, p.raw[:1]); n > 0 {
+			return 0, p.fault(fmt.Sprintf("writes more than the %d results of %d bytes that it was asked for; it must write raw %s values and nothing else",
+				p.total, p.width, p.in.t.Name))
+		}
+		if err := p.wait(); err != nil {
+			return 0, p.fault(fmt.Sprintf("wrote all %d results, but then failed (%v)", p.total, err))
+		}
+		return 0, nil
+	}
+	size, err := io.ReadFull(p.stdout, p.raw[:want*p.width])
+	n, mask := size/p.width, ^uint64(0)>>(64-p.in.t.Bits)
+	for i := range n {
+		b.y[i] = p.in.t.Decode(binary.LittleEndian.Uint64(p.raw[i*p.width:]) & mask)
+	}
+	if p.done += int64(n); err == nil {
+		return n, nil
+	}
+	how := "exit status 0"
+	if err := p.wait(); err != nil {
+		how = err.Error()
+	}
+	x := Float(p.in.t.Decode(p.in.bits(b.index(n))))
+	return n, p.fault(fmt.Sprintf("ended (%s) after %d of %d results; the first one missing is for x = %s. It must write %d bytes for each %s that it reads",
+		how, p.done, p.total, x.Both(p.in.t), p.width, p.in.t.Name))
+}
+
+// wait returns the program's failure. To leave a child behind is none.
+func (p *program) wait() error {
+	if err := p.cmd.Wait(); !errors.Is(err, exec.ErrWaitDelay) {
+		return err
+	}
+	return nil
+}
+
+func (p *program) fault(what string) error {
+	if said := p.stderr.String(); said != "" {
+		what += "\nits standard error ends:\n" + said
+	}
+	return errors.New("the program " + what)
+}
+
+// A tail keeps the end of what is written to it.
+type tail struct {
+	mu   sync.Mutex
+	text []byte
+}
+
+func (t *tail) Write(p []byte) (int, error) {
+	const kept = 2000
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.text = append(t.text, p...)
+	t.text = t.text[max(len(t.text)-kept, 0):]
+	return len(p), nil
+}
+
+func (t *tail) String() string {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return strings.TrimSpace(string(t.text))
+}
