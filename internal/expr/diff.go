@@ -114,6 +114,8 @@ func (b *builder) simplified(fn *function, args ...int) int {
 		return args[1]
 	case op == "+" && b.is(args[1], 0), (op == "*" || op == "^") && b.is(args[1], 1):
 		return args[0]
+	case op == "base" && b.nodes[args[1]].rat != nil:
+		return args[0]
 	case op == "^" && b.is(args[1], 0):
 		return b.integer(1)
 	}

@@ -2,6 +2,7 @@ package expr
 
 import (
 	"errors"
+	"fmt"
 
 	"github.com/rkbsverify/rkbsverify/internal/interval"
 	"github.com/rkbsverify/rkbsverify/internal/value"
@@ -9,6 +10,7 @@ import (
 
 var (
 	errOverflow  = errors.New("the value is beyond the limit of 2^(2^60), about 10^(3.4e17)")
+	errOutside   = errors.New("outside the domain")
 	errNoBound   = undecided("no finite enclosure was found")
 	nearOverflow = value.Int(7e17) // a little below the logarithm of the limit
 )
@@ -46,7 +48,7 @@ func (e *Expr) values(vars []value.Value, count int, prec uint) ([]value.Value, 
 }
 
 // pick appends the chosen elements of from to dst.
-func pick[T value.Value | interval.Interval | laurent](dst, from []T, chosen []int) []T {
+func pick[T value.Value | interval.Interval | laurent | Real | germ](dst, from []T, chosen []int) []T {
 	for _, i := range chosen {
 		dst = append(dst, from[i])
 	}
@@ -144,7 +146,7 @@ type condition struct {
 	optional bool   // enough for the domain, but not known to be necessary
 }
 
-func (c condition) violation() error { return errors.New("outside the domain, which needs " + c.need) }
+func (c condition) violation() error { return fmt.Errorf("%w, which needs %s", errOutside, c.need) }
 
 func judge(conditions []condition) (err error) {
 	for _, c := range conditions {

@@ -73,6 +73,8 @@ func TestExactValues(t *testing.T) {
 		"x-X; x=2; X=5": "-3", "E; E=3": "3", "3 × 4 − 1e−1": "119/10", "bernoulli(4)": "-1/30", "bernoulli(1)": "-1/2",
 		"tangent(1)+tangent(4)": "273", "theta(1/3)": "1/2", "kappa_inv(kappa(1/3))": "1/3", "sigma(tanh, 1, 2, 0)": "0",
 		"diff(diff(diff(x^2,x),x),x); x=0": "0", "diff(diff(x^2*y^3,x),y); x=2; y=3": "108", "diff(abs(x),x); x=-1": "-1",
+		"diff(x^n,x); x=0; n=0": "0", "diff(diff(x^n,x),x); x=0; n=0": "0", "diff(diff(x^n,x),x); x=0; n=1": "0",
+		"diff(diff(x^n,x),x); x=0; n=2": "2", "diff(diff(x^n,x),n); x=1; n=0": "1",
 		"diff(min(x,2*x),x); x=-1": "2", "diff(max(x,2*x),x); x=-1": "1", "diff(abs(y)*x,x); x=1; y=0": "0",
 	} {
 		v, err := evaluate(text)
@@ -120,6 +122,7 @@ func TestErrors(t *testing.T) {
 		"log(-1)-log(-1)": "outside", "log(0)^0": "outside", "atanh(1)": "outside", "log1p(-1)": "outside", "0^-1": "outside",
 		"(-8)^(1/3)": "outside", "(-2)^pi": "outside", "theta(1)": "outside", "kappa_inv(-1)": "outside", "sigma(tanh,0,0,-2.5)": "outside",
 		"bernoulli(1/2)": "outside", "bernoulli(-2)": "outside", "tangent(0)": "outside", "x; x=log(0)": "the value of x",
+		"diff(diff(x^n,x),n); x=0; n=0": "outside", "diff(x^x,x); x=0": "outside", "diff(x^n,x); x=0; n=1/2": "outside",
 		"diff(log(x),x); x=-1": "log(x): outside", "diff(relu(x),x); x=0": "kink", "diff(max(x,1),x); x=1": "kink",
 		"diff(diff(abs(x),x),x); x=0": "kink", "diff(sqrt(x),x); x=0": "outside", "diff(bernoulli(x),x); x=2": "cannot be differentiated",
 		"9^9^9^9": "limit", "exp(exp(100))": "limit", "bernoulli(10^12)": "limit", "tangent(10001)": "limit",

@@ -22,6 +22,7 @@ type function struct {
 	domain domainRule // nil if it is defined everywhere
 	value  func(x []value.Value, prec uint) (value.Value, error)
 	span   func(x []interval.Interval, prec uint) interval.Interval // nil to use value on wide balls
+	equals formula                                                  // if set, the function has no rules of its own beyond the range of balls
 	slopes []formula                                                // partial derivatives
 	series func(x []laurent, s expansion) (laurent, error)
 }
@@ -95,6 +96,9 @@ func (d smooth) named(name string) *function {
 		name: name, arity: 1, domain: d.domain, slopes: []formula{slope},
 		value: func(x []value.Value, prec uint) (value.Value, error) { return d.f(x[0], prec), nil },
 		span:  func(x []interval.Interval, prec uint) interval.Interval { return d.shape(d.f, x[0], prec) },
+	}
+	if d.equals != "" && elementary[name] == nil {
+		fn.equals = equals
 	}
 	fn.series = func(x []laurent, s expansion) (laurent, error) { return s.analytic(fn, d.series, x[0]) }
 	return fn

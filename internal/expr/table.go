@@ -108,8 +108,25 @@ func otherFunctions() []*function {
 	quo := binary("/", value.Quo, interval.Quo, expansion.quo, "1/y", "-x/y^2")
 	quo.domain = needs("a divisor other than zero", bound{zero, nonZero})
 
-	pow := binary("^", value.Pow, interval.Pow, expansion.pow, "y*x^(y-1)", "x^y*log(x)")
+	pow := binary("^", value.Pow, interval.Pow, expansion.pow, "y*base(x,y)^(y-1)", "x^y*log(x)")
 	pow.domain, pow.folds = powDomain, false
+
+	// base(x, y) is x, or 1 if y is 0 and x may be. The slope of x^y is then 0 whatever the base,
+	// and has a value at x = 0. A derivative in y would see the change, so it needs x ≠ 0.
+	base := binary("base",
+		func(x, y value.Value, _ uint) value.Value {
+			if y.IsZero() && x.Signs()&value.Zero != 0 {
+				return one
+			}
+			return x
+		},
+		func(x, y interval.Interval, prec uint) interval.Interval {
+			if y.Signs() == value.Zero && x.Signs()&value.Zero != 0 {
+				return interval.Around(one, prec)
+			}
+			return x
+		},
+		func(_ expansion, x, _ laurent) (laurent, error) { return x, nil }, "1", "guard(0,1/x)")
 
 	// guard(x, y) is x where y is defined.
 	guard := binary("guard",
@@ -140,15 +157,17 @@ func otherFunctions() []*function {
 	}, rising(minusOne, one), "0", "-1", "1")
 	sign.hidden, sign.domain = true, needs("a point that is no kink of abs, relu, min or max", bound{zero, nonZero})
 
+	relu := piecewise("relu", func(x value.Value, prec uint) value.Value { return value.Max(x, zero, prec) },
+		rising(zero, infinite), "(1+sign(x))/2", "0", "x")
+	relu.equals = written("max(x,0)")
+
 	return []*function{
 		binary("+", value.Add, interval.Add, expansion.add, "1", "1"),
 		binary("-", value.Sub, interval.Sub, expansion.sub, "1", "-1"),
 		binary("*", value.Mul, interval.Mul, expansion.mul, "y", "x"),
-		quo, pow, guard, least, most, negate, sign,
+		quo, pow, base, guard, least, most, negate, sign, relu,
 		piecewise("abs", func(x value.Value, _ uint) value.Value { return value.Abs(x) },
 			even(rising(zero, infinite)), "sign(x)", "-x", "x"),
-		piecewise("relu", func(x value.Value, prec uint) value.Value { return value.Max(x, zero, prec) },
-			rising(zero, infinite), "(1+sign(x))/2", "0", "x"),
 		constant("pi", value.Pi),
 		constant("e", func(prec uint) value.Value { return value.Exp(one, prec) }),
 		sequence("bernoulli", 0, series.MaxBernoulli, series.Bernoulli),

@@ -28,6 +28,7 @@ type Function struct {
 	source string
 	expr   *expr.Expr
 	kernel *fast.Kernel
+	least  float64 // the function is NaN below this
 }
 
 // New compiles a function of x. A bare name f stands for f(x).
@@ -36,7 +37,15 @@ func New(expression string) (*Function, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Function{MaxBits: DefaultMaxBits, source: expression, expr: e, kernel: fast.Lookup(e.Call())}, nil
+	name, derivative := e.Call()
+	f := &Function{MaxBits: DefaultMaxBits, source: expression, expr: e, kernel: fast.Lookup(name, derivative), least: math.Inf(-1)}
+	switch name { // half of all inputs would otherwise take the slow way to NaN
+	case "log", "sqrt":
+		f.least = 0
+	case "log1p":
+		f.least = -1
+	}
+	return f, nil
 }
 
 // Kernel returns the function's fast stage, or nil if it has none.
@@ -45,17 +54,36 @@ func (f *Function) Kernel() *fast.Kernel { return f.kernel }
 // String returns the expression as it was given.
 func (f *Function) String() string { return f.source }
 
-func (f *Function) at(x float64, prec uint) (value.Value, error) {
-	return f.expr.Value([]value.Value{value.FromRat(new(big.Rat).SetFloat64(x))}, prec)
+// plain evaluates f with balls alone, which is enough for nearly every x.
+func (f *Function) plain(x float64, prec uint) (value.Value, bool) {
+	if math.IsInf(x, 0) || x != x {
+		return value.Value{}, false
+	}
+	v, err := f.expr.Value([]value.Value{value.FromRat(new(big.Rat).SetFloat64(x))}, prec)
+	return v, err == nil
+}
+
+var errNotReal = errors.New("the value is not a real number")
+
+// enclose makes one pass. The result is unbounded if there is an error.
+func (f *Function) enclose(x float64, prec uint) (value.Value, error) {
+	if v, ok := f.plain(x, prec); ok {
+		return v, nil
+	}
+	r, err := f.expr.Extended(x, prec)
+	if y, special := r.Special(); special && y != 0 {
+		err = errNotReal
+	}
+	if err != nil {
+		return value.Unbounded(), err
+	}
+	return r.Value(prec), nil
 }
 
 // Value encloses f(x) in one pass, and also returns it as a fraction if that is known.
-// The ball is undefined unless x is finite and proved to be in the domain.
+// The ball is undefined unless f(x), by the rules of Round, is proved to be a real number.
 func (f *Function) Value(x float64, prec uint) (b exact.Ball, q *big.Rat) {
-	if x-x != 0 {
-		return *b.SetUndefined(), nil
-	}
-	v, err := f.at(x, prec)
+	v, err := f.enclose(x, prec)
 	if err != nil {
 		return *b.SetUndefined(), nil
 	}
@@ -63,34 +91,33 @@ func (f *Function) Value(x float64, prec uint) (b exact.Ball, q *big.Rat) {
 	return *v.Ball(prec), q
 }
 
-// Round returns the value of type t that is nearest to f(x).
-func (f *Function) Round(ctx context.Context, x float64, t floats.Type) (float64, error) {
-	if x != x {
-		return x, nil
-	}
-	for prec := uint(96); x-x == 0 && prec <= f.MaxBits && ctx.Err() == nil; prec *= 2 {
-		v, err := f.at(x, prec)
-		if errors.Is(err, ErrUndecided) {
-			continue
-		} else if err != nil {
-			return math.NaN(), nil
+// Enclose returns f(x) to the given number of digits. With ErrUndecided it returns
+// the best enclosure, which may be unbounded.
+func (f *Function) Enclose(ctx context.Context, x float64, digits int) (exact.Enclosure, error) {
+	const spare = 4 // digits, so that both ends nearly always round alike
+	best := value.Unbounded()
+	err := f.raise(ctx, x, exact.DigitsToBits(digits+spare)+16, func(prec uint) (err error) {
+		best, err = f.enclose(x, prec)
+		if err == nil && !best.HasDigits(digits+spare) && (prec < f.MaxBits || !best.HasDigits(digits)) {
+			err = fmt.Errorf("%w: fewer than %d digits are proved", ErrUndecided, digits)
 		}
-		if q, ok := v.Rat(); ok {
-			return t.RoundRat(q), nil
-		}
-		if y, ok := t.Round(v.Ball(prec)); ok {
-			return y, nil
-		}
-	}
-	return 0, fmt.Errorf("%s at %s: %w", f, floats.Hex(x), ErrUndecided)
+		return err
+	})
+	return best.Enclosure(digits), err
 }
 
-// Enclose returns f(x) to the given number of digits.
-func (f *Function) Enclose(ctx context.Context, x float64, digits int) (exact.Enclosure, error) {
-	at, err := expr.ParseBinding("x", floats.Hex(x))
-	if err != nil {
-		return exact.Enclosure{}, err
+// raise repeats pass at doubling precision while it is undecided.
+func (f *Function) raise(ctx context.Context, x float64, prec uint, pass func(prec uint) error) error {
+	for ; ctx.Err() == nil; prec *= 2 {
+		prec = max(2, min(prec, f.MaxBits))
+		switch err := pass(prec); {
+		case err == nil:
+			return nil
+		case !errors.Is(err, ErrUndecided):
+			return fmt.Errorf("at x = %s: %w", floats.Hex(x), err)
+		case prec >= f.MaxBits:
+			return fmt.Errorf("at x = %s, with %d bits (--max-bits): %w", floats.Hex(x), prec, err)
+		}
 	}
-	v, err := f.expr.Evaluate(ctx, []expr.Binding{at}, expr.Goal{Digits: digits, MaxBits: f.MaxBits})
-	return v.Enclosure(digits), err
+	return fmt.Errorf("at x = %s: %w: %w", floats.Hex(x), ErrUndecided, ctx.Err())
 }

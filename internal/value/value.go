@@ -108,6 +108,9 @@ func (x Value) Integer() (*big.Int, bool) {
 // IsFinite reports whether x has a finite enclosure.
 func (x Value) IsFinite() bool { return x.rat != nil || x.ball.IsFinite() }
 
+// IsExact reports whether x is known without error.
+func (x Value) IsExact() bool { return x.rat != nil || x.ball.IsFinite() && x.ball.IsExact() }
+
 // IsZero reports whether x is proved to be 0.
 func (x Value) IsZero() bool { return x.isZero() }
 
