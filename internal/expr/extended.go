@@ -73,7 +73,7 @@ func (fn *function) extended(x []Real, prec uint) (Real, error) {
 	case fn.arity == 2:
 		return fn.extendedBinary(x[0], x[1], prec)
 	case x[0].isInf():
-		call := Expr{nodes: []node{{variable: 1}, {fn: fn, args: []int{0}}}}
+		call := Expr{nodes: []node{{variable: 1}, {fn: fn, args: []int{0}}}} // fn(x)
 		return call.limit(x[0].float > 0, prec)
 	case fn.equals != nil:
 		return fn.equals().extended(x[0], prec)

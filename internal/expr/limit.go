@@ -30,7 +30,7 @@ func (e *Expr) limit(positive bool, prec uint) (Real, error) {
 	}
 	g, err := e.germ(germ{tail: x}, prec)
 	switch d := g.tail; {
-	case errors.Is(err, errOutside), err == nil && d.wave && (d.trend > 0 || d.steady()):
+	case errors.Is(err, errOutside), e.repeats(prec), err == nil && d.wave && (d.trend > 0 || d.steady()):
 		return special(math.NaN()), nil
 	case err != nil:
 		return Real{}, err
@@ -44,6 +44,19 @@ func (e *Expr) limit(positive bool, prec uint) (Real, error) {
 		return special(0).neg(), nil
 	}
 	return Real{}, errNoLimit
+}
+
+// repeats reports whether e is proved to have the period 2π without being constant.
+func (e *Expr) repeats(prec uint) bool {
+	for _, n := range e.nodes {
+		usesX := slices.ContainsFunc(n.args, func(a int) bool { return e.nodes[a].variable > 0 })
+		if usesX && n.fn.name != "sin" && n.fn.name != "cos" {
+			return false
+		}
+	}
+	a, errA := e.Value([]value.Value{one}, prec)
+	b, errB := e.Value([]value.Value{value.Frac(1, 2)}, prec)
+	return len(e.nodes) > 1 && errA == nil && errB == nil && strict(value.Compare(a, b, prec))
 }
 
 // germ evaluates e at a germ. errOutside means that e is undefined for all large t.

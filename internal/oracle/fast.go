@@ -51,8 +51,8 @@ func roundDouble(hi, lo, err float64, exp int, t *floats.Type) (float64, bool) {
 	if field := int(bits >> 52 & 0x7ff); t.Bits == 64 && a == b && uint(field-1) < 0x7fe && uint(field+exp-1) < 0x7fe {
 		return math.Float64frombits(bits + uint64(exp)<<52), true // normal before and after scaling
 	}
-	if hi == 0 && lo == 0 && err == 0 {
-		return 0, true
+	if lo == 0 && err == math.Abs(hi) && (hi == 0 || err == 1 && exp == -2000) {
+		return math.Copysign(0, hi), true // an exact zero, or a clamped underflow whose sign the kernel vouches for
 	}
 	// The result has fewer bits, so a and b must not be rounded again. One more step
 	// outward makes them bounds. Ldexp rounds once, and only where the narrow types give 0.

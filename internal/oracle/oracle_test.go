@@ -150,7 +150,8 @@ func TestCompoundExpressions(t *testing.T) {
 		// Limits.
 		"x/(1+abs(x))": "inf>1 -inf>-1", "(1+1/x)^x": "inf>2.71828182845904523536", "log(log(x))": "inf>inf 1>-inf 0>nan",
 		"sin(x)/x": "inf>0 0>nan", "x*sin(x)": "inf>nan", "x+sin(x)": "-inf>-inf", "x*sin(1/x)": "inf>1", "log(x)/x": "inf>0",
-		"x^2-x": "inf>inf", "x^3*exp(-x^2)": "-inf>-0", "sin(x)^2": "inf>?", "x-x": "inf>0", "2": "nan>nan inf>2",
+		"x^2-x": "inf>inf", "x^3*exp(-x^2)": "-inf>-0", "sin(x)/cos(x)": "inf>nan", "sin(x)^2+cos(x)^2": "inf>?",
+		"x": "inf>inf -0>-0", "sqrt(1+x^2)-x": "inf>? -inf>inf", "x-x": "inf>0", "2": "nan>nan inf>2",
 		// Zeros, poles and domains.
 		"1/x": "0>inf -0>-inf -inf>-0", "-x": "0>-0 -0>0", "x+x": "-0>-0", "x+0": "-0>0", "x*0": "-1>-0", "x-1": "1>0",
 		"x^3": "-0>-0", "x^-3": "-0>-inf", "x^0.5": "-0>0 -1>nan", "x^x": "0>1", "min(x,0)": "-0>-0", "max(x,0)": "-0>0",
