@@ -6,7 +6,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/rkbsverify/rkbsverify/exact"
+	"github.com/rkbsverify/rkbsverify/internal/goldenfile"
 )
 
 // A Comparison is the outcome of [Compare].
@@ -88,11 +88,14 @@ func (c *Comparison) addClaim(was, is Claim, digits int) error {
 		}
 	}
 
-	judge := newJudge(digits)
+	judge := goldenfile.NewJudge(digits)
 	unmatched := map[string]entry{}
 	for _, e := range now {
 		unmatched[e.Name] = e
-		if err := judge.observe(e); err != nil {
+		if e.Text != "" {
+			continue
+		}
+		if err := judge.Observe(e.Enclosure); err != nil {
 			return fmt.Errorf("%s: %w", e.Name, err)
 		}
 	}
@@ -104,10 +107,15 @@ func (c *Comparison) addClaim(was, is Claim, digits int) error {
 		}
 		delete(unmatched, old.Name)
 		c.Compared++
-		reason := judge.reason(old, fresh)
+		reason := ""
+		if old.Text != fresh.Text {
+			reason = "changed"
+		} else if old.Text == "" {
+			reason = judge.Reason(old.Enclosure, fresh.Enclosure)
+		}
 		note(Difference{old.Name, reason, old.String(), fresh.String()})
 		// A limit can leave a proved verdict with values too wide to confirm anything.
-		vague = vague || reason == "" && old.Text == "" && !judge.narrow(fresh.Enclosure, old.Enclosure)
+		vague = vague || reason == "" && old.Text == "" && !judge.Narrow(fresh.Enclosure, old.Enclosure)
 	}
 	if !decided || vague {
 		c.Undecided = append(c.Undecided, is.ID)
@@ -118,84 +126,4 @@ func (c *Comparison) addClaim(was, is Claim, digits int) error {
 		}
 	}
 	return nil
-}
-
-// A judge compares the entries of one claim.
-type judge struct {
-	prec uint
-	// Rounding a ball with the file's digits outward leaves it at most two units of
-	// the last place wide, which is below slack = 2·10^(1−digits) of its size.
-	slack exact.Ball
-	scale exact.Ball // the size of the claim's largest new value
-}
-
-func newJudge(digits int) *judge {
-	j := &judge{prec: exact.DigitsToBits(digits) + 64}
-	j.slack.SetNumber(exact.MustNumber(fmt.Sprintf("2e%d", 1-digits)), 64)
-	return j
-}
-
-// observe takes a new entry into the scale, and checks that it can be read.
-func (j *judge) observe(e entry) error {
-	if e.Text != "" {
-		return nil
-	}
-	x, err := new(exact.Ball).SetEnclosure(e.Enclosure, 64)
-	if err == nil && x.IsFinite() && j.scale.Less(x.AbsLower(x)) {
-		j.scale = *x
-	}
-	return err
-}
-
-// reason says how two entries differ, or is empty if they match.
-func (j *judge) reason(saved, now entry) string {
-	switch {
-	case saved.Text != now.Text:
-		return "changed"
-	case saved.Text != "":
-		return ""
-	case below(saved.Enclosure, now.Enclosure) || below(now.Enclosure, saved.Enclosure):
-		return "moved"
-	case !j.narrow(saved.Enclosure, now.Enclosure):
-		return "too wide"
-	}
-	return ""
-}
-
-// below decides exactly whether all of a lies below all of b. Both have passed
-// SetEnclosure, so their finite ends are numbers.
-func below(a, b exact.Enclosure) bool {
-	top, bottom := a.Hi, b.Lo
-	if a.Exact != "" {
-		top = a.Exact
-	}
-	if b.Exact != "" {
-		bottom = b.Exact
-	}
-	return top != "inf" && bottom != "-inf" && exact.MustNumber(top).Cmp(exact.MustNumber(bottom)) < 0
-}
-
-// narrow reports whether e is as narrow as the file's digits ask, or as the value
-// allows, judging by another enclosure of it.
-func (j *judge) narrow(e, other exact.Enclosure) bool {
-	var x, y, width, limit exact.Ball
-	if _, err := x.SetEnclosure(e, j.prec); err != nil {
-		return false
-	}
-	if _, err := y.SetEnclosure(other, j.prec); err != nil {
-		return false
-	}
-	if !x.IsFinite() || !y.IsFinite() {
-		return x.IsFinite() || !y.IsFinite()
-	}
-	width.Ldexp(width.Rad(&x), 1)
-	if x.Sign() != 0 && width.LessEq(limit.Mul(limit.AbsUpper(&x), &j.slack, 64)) {
-		return true
-	}
-	// Terms that cancel to zero have no digits of their own.
-	if x.Sign() == 0 && y.Sign() == 0 && width.LessEq(limit.Mul(&j.scale, &j.slack, 64)) {
-		return true
-	}
-	// The other is hardly narrower: within a factor of 4.
-	return width.LessEq(limit.Ldexp(limit.Rad(&y), 3))
 }

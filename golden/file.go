@@ -6,6 +6,10 @@
 // comparison needs no tolerance: disjoint enclosures prove that a value moved.
 //
 // Package proofcheck makes a [File] from a report.
+//
+// For tests of floating-point code there are [CheckFunc], which checks a function
+// against an expression or a file of test vectors, and the go-cmp options
+// [EquateULPs] and [EquateEnclosures].
 package golden
 
 import (
@@ -19,15 +23,11 @@ import (
 	"slices"
 
 	"github.com/rkbsverify/rkbsverify/exact"
+	"github.com/rkbsverify/rkbsverify/internal/goldenfile"
 	"github.com/rkbsverify/rkbsverify/internal/outfile"
 )
 
-const (
-	format     = "rkbsverify/golden/1"
-	kindReport = "report"
-	maxDigits  = 100_000
-	undecided  = "undecided"
-)
+const undecided = "undecided"
 
 // A File is a saved check of one problem.
 type File struct {
@@ -55,7 +55,7 @@ func (f *File) Write(w io.Writer) error {
 		return err
 	}
 	b := bufio.NewWriter(w)
-	fmt.Fprintf(b, "{\n \"format\": %q,\n \"kind\": %q,\n \"digits\": %d,\n \"claims\": [", format, kindReport, f.Digits)
+	fmt.Fprintf(b, "{\n \"format\": %q,\n \"kind\": %q,\n \"digits\": %d,\n \"claims\": [", goldenfile.Format, goldenfile.Report, f.Digits)
 	for i, c := range f.Claims {
 		fmt.Fprintf(b, "%s\n  {\"id\": %s, \"verdict\": %s, ", comma(i), quote(c.ID), quote(c.Verdict))
 		if c.Hypothesis != "" {
@@ -87,8 +87,8 @@ func quote(s string) []byte {
 
 // validate checks all that the format promises, apart from the problem's content.
 func (f *File) validate() error {
-	if f.Digits < 1 || f.Digits > maxDigits {
-		return fmt.Errorf(`"digits" must be from 1 to %d`, maxDigits)
+	if f.Digits < 1 || f.Digits > goldenfile.MaxDigits {
+		return fmt.Errorf(`"digits" must be from 1 to %d`, goldenfile.MaxDigits)
 	}
 	if len(f.Claims) == 0 {
 		return errors.New(`"claims" is missing or empty`)

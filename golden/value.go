@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/rkbsverify/rkbsverify/exact"
+	"github.com/rkbsverify/rkbsverify/internal/goldenfile"
 )
 
 // maxExactBits limits the binary exponent and the length of a value that is
@@ -71,18 +72,18 @@ func (v Value) MarshalJSON() ([]byte, error) {
 // UnmarshalJSON reads what MarshalJSON writes.
 func (v *Value) UnmarshalJSON(data []byte) error {
 	var one exact.Enclosure
-	if bytes.HasPrefix(data, []byte("{")) && decodeStrictly(data, &one) == nil {
+	if bytes.HasPrefix(data, []byte("{")) && goldenfile.Decode(data, &one) == nil {
 		*v = Value{0, [][]exact.Enclosure{{one}}}
 		return nil
 	}
 	// Rank 2 goes first, because a list of nulls would also pass as rank 1.
 	var rows [][]exact.Enclosure
-	if decodeStrictly(data, &rows) == nil && len(rows) > 0 {
+	if goldenfile.Decode(data, &rows) == nil && len(rows) > 0 {
 		*v = Value{2, rows}
 		return nil
 	}
 	var row []exact.Enclosure
-	if decodeStrictly(data, &row) == nil {
+	if goldenfile.Decode(data, &row) == nil {
 		*v = Value{1, [][]exact.Enclosure{row}}
 		return nil
 	}
@@ -138,13 +139,10 @@ type entry struct {
 }
 
 func (e entry) String() string {
-	switch {
-	case e.Text != "":
+	if e.Text != "" {
 		return e.Text
-	case e.Enclosure.Exact != "":
-		return e.Enclosure.Exact
 	}
-	return "[" + e.Enclosure.Lo + ", " + e.Enclosure.Hi + "]"
+	return goldenfile.Text(e.Enclosure)
 }
 
 // entries lists the claim's verdict and then its values.

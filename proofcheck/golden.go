@@ -6,11 +6,8 @@ import (
 	"slices"
 
 	"github.com/rkbsverify/rkbsverify/golden"
+	"github.com/rkbsverify/rkbsverify/internal/goldenfile"
 )
-
-// comparisonGuard is how many more digits than asked for go into a comparison,
-// so that rounding the new values outward hides no move in the last digit.
-const comparisonGuard = 5
 
 // Golden returns the report's verdicts and values as a golden file, with the
 // problem that they came from. The cross-check is no part of it.
@@ -25,7 +22,7 @@ func (r *Report) Golden(p *Problem) (*golden.File, error) {
 // Compare compares the report with a golden file; see [golden.Compare]. The
 // report should come from [Options.ForGolden].
 func (r *Report) Compare(saved *golden.File) (*golden.Comparison, error) {
-	return golden.Compare(saved, &golden.File{Digits: r.Digits, Claims: r.goldenClaims(r.Digits + comparisonGuard)})
+	return golden.Compare(saved, &golden.File{Digits: r.Digits, Claims: r.goldenClaims(r.Digits + goldenfile.GuardDigits)})
 }
 
 func (r *Report) goldenClaims(digits int) []golden.Claim {

@@ -14,7 +14,7 @@ import (
 type baseline struct {
 	path    string
 	file    *golden.File
-	problem []byte // the file's problem, as this version writes it
+	problem *proofcheck.Problem
 }
 
 // readBaseline reads a golden file, and gives options its claims and digits.
@@ -30,8 +30,7 @@ func readBaseline(path string, options *proofcheck.Options) (*baseline, error) {
 	if err != nil {
 		return nil, fmt.Errorf(`%s: inside "problem": %w`, path, err)
 	}
-	text, err := problem.MarshalJSON()
-	return &baseline{path, file, text}, err
+	return &baseline{path, file, problem}, nil
 }
 
 func (b *baseline) compare(r *proofcheck.Report, p *proofcheck.Problem) (*report.Golden, error) {
@@ -39,8 +38,12 @@ func (b *baseline) compare(r *proofcheck.Report, p *proofcheck.Problem) (*report
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", b.path, err)
 	}
+	saved, err := b.problem.MarshalJSON()
+	if err != nil {
+		return nil, err
+	}
 	text, err := p.MarshalJSON()
-	return &report.Golden{Comparison: comparison, File: b.path, Digits: b.file.Digits, SameProblem: bytes.Equal(text, b.problem)}, err
+	return &report.Golden{Comparison: comparison, File: b.path, Digits: b.file.Digits, SameProblem: bytes.Equal(text, saved)}, err
 }
 
 // saveBaseline writes a golden file, unless a claim in it is undecided.

@@ -4,7 +4,11 @@ import "github.com/spf13/cobra"
 
 // goldenCommands lists the subcommands of golden, one file each.
 var goldenCommands = []func(*session) *cobra.Command{
+	goldenBernoulliCommand,
+	goldenCheckCommand,
+	goldenMakeCommand,
 	goldenNetworkCommand,
+	goldenSeriesCommand,
 }
 
 func goldenCommand(s *session) *cobra.Command {
