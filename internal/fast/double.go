@@ -43,9 +43,15 @@ func saturated(v float64) (hi, lo, err float64, exp int, ok bool) {
 	return v, 0, float64(math.Abs(v) * 0x1p-110), 0, true
 }
 
-// vanishing returns a value that is not 0, has the given sign, and is below 2^−2000 in size.
+// vanishing returns a value that is not 0, has the given sign, and is below 2^−2000
+// in size. The interval is [0, 2^−1999] or its mirror image.
 func vanishing(sign float64) (hi, lo, err float64, exp int, ok bool) {
 	return sign, 0, 1, -2000, true
+}
+
+// overflowing reports a value above 2^2000.
+func overflowing() (hi, lo, err float64, exp int, ok bool) {
+	return math.Inf(1), 0, 0, 0, false
 }
 
 func reluDouble(x float64) (hi, lo, err float64, exp int, ok bool) {

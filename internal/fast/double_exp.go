@@ -78,7 +78,7 @@ func expDouble(x float64) (hi, lo, err float64, exp int, ok bool) {
 	} else if x < 0 {
 		return vanishing(1)
 	}
-	return
+	return overflowing()
 }
 
 var expm1Wide = wideTable{expand: func(z *exact.Ball) []exact.Ball {
@@ -102,5 +102,5 @@ func expm1Double(x float64) (hi, lo, err float64, exp int, ok bool) {
 		v, exp := expCore(x, 0)
 		return v.add(wideOne.neg().ldexp(-exp)).scaled(exp)
 	}
-	return
+	return overflowing()
 }

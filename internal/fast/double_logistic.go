@@ -12,10 +12,10 @@ const logisticFlat = 128
 var tanhWide = activationTable("tanh")
 
 func tanhDouble(x float64) (hi, lo, err float64, exp int, ok bool) {
-	switch a := math.Abs(x); {
-	case a < nearZeroLimit:
+	switch xx := float64(x * x); {
+	case xx < nearZeroLimit*nearZeroLimit:
 		return nearZero(x, wideOne, wide{})
-	case a < 40:
+	case xx < 40*40:
 		return tanhWide.at(x).scaled(0)
 	}
 	return saturated(math.Copysign(1, x)) // 2e^−80 < 2^−114

@@ -47,7 +47,8 @@ func activationTable(name string) *wideTable {
 func (w *wideTable) at(x float64) wide {
 	// Ties round down, so a centre other than 0 is within a factor of 2 of x,
 	// and t is exact (Sterbenz).
-	n := (math.Float64bits(1+math.Abs(x)) + (1<<(wideShift-1) - 1)) >> wideShift
+	size := max(int64(math.Float64bits(1+x)), int64(math.Float64bits(1-x))) // the bits of 1+|x|
+	n := (uint64(size) + (1<<(wideShift-1) - 1)) >> wideShift
 	slot := &w.pieces[math.Float64bits(x)>>63][n-1023<<7]
 	p := slot.Load()
 	if p == nil {

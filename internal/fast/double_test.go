@@ -96,7 +96,7 @@ func TestDoubleEncloses(t *testing.T) {
 				}
 				want := doubleReference(name, x, prec)
 				if !ok {
-					if want.IsFinite() && want.Exponent() < 4000 {
+					if huge := hi > 1; huge == want.IsUndefined() || want.IsFinite() && want.Exponent() < 4000 {
 						t.Fatalf("no result at %x", x)
 					}
 					continue
@@ -106,8 +106,8 @@ func TestDoubleEncloses(t *testing.T) {
 				if hi+lo != hi || !got.IsFinite() {
 					t.Fatalf("at %x: %x + %x ± %x is not normalised", x, hi, lo, err)
 				}
-				if exp == -2000 && err == 1 {
-					if want.Exponent() > 1 || want.Sign() == -int(hi) {
+				if err == 1 && math.Abs(hi) == 1 {
+					if exp != -2000 || want.Exponent() > 1 || want.Sign() == -int(hi) {
 						t.Fatalf("at %x: %v does not vanish with sign %v", x, want, hi)
 					}
 					continue
@@ -208,7 +208,7 @@ func TestDoubleBitsAreFixed(t *testing.T) {
 			binary.Write(digest, binary.LittleEndian, []float64{hi, lo, err, float64(exp)})
 		}
 	}
-	if got := digest.Sum64(); got != 0xe6f6769e2a931878 {
+	if got := digest.Sum64(); got != 0xa3f0cb3ac6d07934 {
 		t.Errorf("digest %#x", got)
 	}
 }

@@ -10,7 +10,11 @@ package fast
 // A Kernel evaluates one function f. It is safe for concurrent use.
 type Kernel struct {
 	single
-	double func(x float64) (hi, lo, err float64, exp int, ok bool)
+
+	// Double encloses f(x) for finite x other than 0: |f(x) − (hi+lo)·2^exp| ≤ err·2^exp.
+	// If err = |hi| = 1, f(x) has the sign of hi and is below 2^−2000 in size. If ok
+	// is false there is no enclosure, but hi = +Inf then says that f(x) exceeds 2^2000.
+	Double func(x float64) (hi, lo, err float64, exp int, ok bool)
 }
 
 // Lookup returns the kernel of the function that the expression language calls
@@ -23,11 +27,5 @@ func Lookup(name string, derivative bool) *Kernel {
 	if !ok {
 		return nil
 	}
-	return &Kernel{single: s(), double: doubles[name]}
-}
-
-// Double encloses f(x) for finite x other than 0:
-// |f(x) − (hi+lo)·2^exp| ≤ err·2^exp. If ok is false, nothing is known.
-func (k *Kernel) Double(x float64) (hi, lo, err float64, exp int, ok bool) {
-	return k.double(x)
+	return &Kernel{single: s(), Double: doubles[name]}
 }

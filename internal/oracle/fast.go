@@ -20,8 +20,11 @@ func (f *Function) roundFast(x float64, t *floats.Type) (float64, bool) {
 		}
 	}
 	hi, lo, err, exp, ok := f.kernel.Double(x)
-	if !ok {
-		return 0, false
+	switch {
+	case !ok:
+		return hi, math.IsInf(hi, 1)
+	case err == 1 && math.Abs(hi) == 1: // far below every subnormal
+		return math.Copysign(0, hi), true
 	}
 	return roundDouble(hi, lo, err, exp, t)
 }
@@ -41,15 +44,29 @@ func roundSingle(y, err float64, t *floats.Type) (float64, bool) {
 	return math.Copysign(t.Decode(bits), y), t.Encode(lo) == bits
 }
 
+// staysNearest reports whether all of hi + lo ± err is proved to round to hi. Each
+// product has the sign of the exact lo ± err and at least its size: the factor outweighs
+// two roundings, and a sum too small for that is exact.
+func staysNearest(hi, lo, err float64) bool {
+	const up = 1 + 0x1p-50
+	return hi+float64((lo+err)*up) == hi && hi+float64((lo-err)*up) == hi
+}
+
+// scaleNormal returns a·2^exp, if both that and a are normal.
+func scaleNormal(a float64, exp int) (float64, bool) {
+	bits := math.Float64bits(a)
+	field := int(bits >> 52 & 0x7ff)
+	return math.Float64frombits(bits + uint64(exp)<<52), uint(field-1) < 0x7fe && uint(field+exp-1) < 0x7fe
+}
+
 // roundDouble rounds (hi + lo ± err)·2^exp.
 func roundDouble(hi, lo, err float64, exp int, t *floats.Type) (float64, bool) {
 	// Rounding lo ± wide moves it by at most 2^−53(|lo| + wide), which is less than wide − err.
 	// So a and b are the nearest float64s to a lower and an upper bound.
 	wide := err + float64((err+math.Abs(lo))*0x1p-50)
 	a, b := hi+(lo-wide), hi+(lo+wide)
-	bits := math.Float64bits(a)
-	if field := int(bits >> 52 & 0x7ff); t.Bits == 64 && a == b && uint(field-1) < 0x7fe && uint(field+exp-1) < 0x7fe {
-		return math.Float64frombits(bits + uint64(exp)<<52), true // normal before and after scaling
+	if y, normal := scaleNormal(a, exp); normal && a == b && t.Bits == 64 {
+		return y, true
 	}
 	if lo == 0 && err == math.Abs(hi) && (hi == 0 || err == 1 && exp == -2000) {
 		return math.Copysign(0, hi), true // an exact zero, or a clamped underflow whose sign the kernel vouches for
@@ -58,6 +75,6 @@ func roundDouble(hi, lo, err float64, exp int, t *floats.Type) (float64, bool) {
 	// outward makes them bounds. Ldexp rounds once, and only where the narrow types give 0.
 	a = math.Ldexp(math.Nextafter(a, math.Inf(-1)), exp)
 	b = math.Ldexp(math.Nextafter(b, math.Inf(1)), exp)
-	bits = t.Encode(a)
+	bits := t.Encode(a)
 	return t.Decode(bits), a == a && t.Encode(b) == bits
 }

@@ -79,7 +79,11 @@ func TestRoundingTestsNearTies(t *testing.T) {
 		if r.IntN(2) == 0 {
 			hi, lo = -hi, -lo
 		}
-		if got, ok := roundDouble(hi, lo, err, exp, &typ); ok {
+		got, ok := roundDouble(hi, lo, err, exp, &typ)
+		if y, normal := scaleNormal(hi, exp); typ.Bits == 64 && normal && staysNearest(hi, lo, err) {
+			got, ok = y, true
+		}
+		if ok {
 			decided++
 			var b, part exact.Ball
 			b.AddError(b.Add(b.SetFloat64(hi), part.SetFloat64(lo), 320), new(exact.Ball).SetFloat64(err))

@@ -20,6 +20,13 @@ func (f *Function) Round(ctx context.Context, x float64, t floats.Type) (float64
 	if !(x >= f.least) {
 		return math.NaN(), nil
 	}
+	// The usual float64 case of roundFast, without its calls.
+	if t.Bits == 64 && f.kernel != nil && x != 0 && x-x == 0 {
+		hi, lo, err, exp, ok := f.kernel.Double(x)
+		if y, normal := scaleNormal(hi, exp); ok && normal && staysNearest(hi, lo, err) {
+			return y, nil
+		}
+	}
 	if y, ok := f.roundFast(x, &t); ok {
 		return y, nil
 	}
