@@ -28,6 +28,7 @@ var commands = []func(*session) *cobra.Command{
 	evalCommand,
 	goldenCommand,
 	seriesCommand,
+	ulpCommand,
 }
 
 func main() {

@@ -20,7 +20,9 @@ func (j *Job) Exec(ctx context.Context, in Inputs, command string) (*Result, err
 	running, cancel := context.WithCancel(ctx)
 	defer cancel()
 	p := &program{cmd: shell(running, command), in: &in, total: j.Shard.size(in.count()), width: in.t.Bits / 8}
-	if err := p.start(j.Shard); err != nil {
+	if err := p.start(j.Shard); err != nil && ctx.Err() != nil {
+		return j.run(ctx, feed{name: in.name}) // which takes no row
+	} else if err != nil {
 		return nil, fmt.Errorf("the program cannot be started: %w", err)
 	}
 	// A process that escaped the kill may still hold the pipe.
