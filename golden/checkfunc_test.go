@@ -113,7 +113,9 @@ func TestEquateEnclosures(t *testing.T) {
 			t.Errorf("1/3 and %v: want %v", other, want)
 		}
 	}
-	ball := func(text string, prec uint) *exact.Ball { return new(exact.Ball).SetNumber(exact.MustNumber(text), prec) }
+	ball := func(text string, prec uint) *exact.Ball {
+		return new(exact.Ball).SetNumber(exact.MustNumber(text), prec)
+	}
 	if !cmp.Equal(ball("1/3", 20), ball("1/3", 200), EquateEnclosures()) || cmp.Equal(ball("1/3", 60), ball("0.333333333", 60), EquateEnclosures()) {
 		t.Error("balls are not compared by overlap")
 	}

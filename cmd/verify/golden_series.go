@@ -51,7 +51,7 @@ enclosed to --digits and as a fraction.
 	cmd.RunE = s.action(func(ctx context.Context, args []string) (status, error) {
 		var last int
 		if err := (count{&last, 0, series.MaxBernoulli}).Set(args[0]); err != nil {
-			return statusBadInput, fmt.Errorf("N is %.40q; %w", args[0], err)
+			return statusBadInput, fmt.Errorf("the last index is %.40q; %w", args[0], err)
 		}
 		if err := o.begin(goldenfile.Bernoulli, "bernoulli", strconv.Itoa(last), nil); err != nil {
 			return statusBadInput, err

@@ -6,9 +6,9 @@ import (
 	"archive/zip"
 	"encoding/binary"
 	"fmt"
-	"hash/crc32"
 	"io"
 	"strings"
+	"time"
 
 	"github.com/rkbsverify/rkbsverify/internal/floats"
 )
@@ -68,21 +68,14 @@ func Text(name, text string) Array {
 
 // Write writes the arrays in this order.
 func Write(w io.Writer, arrays ...Array) error {
-	const firstDay = 1<<5 | 1 // 1 January 1980, as zip files have it
+	firstDay := time.Date(1980, time.January, 1, 0, 0, 0, 0, time.UTC)
 	archive := zip.NewWriter(w)
 	for _, a := range arrays {
-		header := a.header()
-		size := uint64(len(header) + len(a.data))
-		entry, err := archive.CreateRaw(&zip.FileHeader{
-			Name: a.name + ".npy", Flags: 0x800, // the name is UTF-8
-			CreatorVersion: 20, ReaderVersion: 20, ModifiedDate: firstDay,
-			CRC32:            crc32.Update(crc32.ChecksumIEEE(header), crc32.IEEETable, a.data),
-			CompressedSize64: size, UncompressedSize64: size,
-		})
+		entry, err := archive.CreateHeader(&zip.FileHeader{Name: a.name + ".npy", Method: zip.Store, Modified: firstDay})
 		if err != nil {
 			return err
 		}
-		for _, part := range [][]byte{header, a.data} {
+		for _, part := range [][]byte{a.header(), a.data} {
 			if _, err := entry.Write(part); err != nil {
 				return err
 			}
