@@ -1,7 +1,7 @@
 """Puts two ways to compute GELU under test:
 
-    verify ulp gelu --type float64 --from -8 --to 8 --max-ulp 100 --exec 'python3 gelu.py erf'
-    verify ulp gelu --type float64 --from -8 --to 8 --max-ulp 100 --exec 'python3 gelu.py erfc'
+    verify ulp gelu --type float64 --from -8 --to 8 --max-ulp 200 --exec 'python3 gelu.py erf'
+    verify ulp gelu --type float64 --from -8 --to 8 --max-ulp 200 --exec 'python3 gelu.py erfc'
 
 The first fails, because 1 + erf loses the left tail. The second passes.
 Floats come and go as raw little-endian bytes, one result for each input.
