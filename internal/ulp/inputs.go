@@ -99,15 +99,21 @@ func (in *Inputs) bits(row int64) uint64 {
 
 // fill sets the inputs of a block.
 func (in *Inputs) fill(b *block) {
-	row := b.first
-	if in.every && in.t.Bits == 32 {
-		for i, step := 0, b.step; i < len(b.x); i, row = i+1, row+step {
-			b.x[i] = float64(math.Float32frombits(pattern(row)))
+	if !in.every || in.t.Bits < 32 {
+		for i := range b.x {
+			b.x[i] = in.t.Decode(in.bits(b.index(i)))
 		}
 		return
 	}
-	for i := range b.x {
-		b.x[i] = in.t.Decode(in.bits(b.index(i)))
+	for done := 0; done < len(b.x); {
+		// Patterns rise with the rows until the lower half wraps.
+		bits, step := pattern(b.index(done)), uint32(b.step)
+		xs := b.x[done:min(len(b.x), done+int(^bits&0xffff/step)+1)]
+		for i := range xs {
+			xs[i] = float64(math.Float32frombits(bits))
+			bits += step
+		}
+		done += len(xs)
 	}
 }
 

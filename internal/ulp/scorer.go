@@ -35,6 +35,7 @@ type scorer struct {
 	Result
 	binades [4096]Binade // by the top 12 bits of x
 	bins    [binCount]int64
+	singles [blockRows]single
 }
 
 func (j *Job) newScorer(width float64) *scorer {
@@ -47,56 +48,6 @@ func (s *scorer) score(ctx context.Context, b *block) error {
 	}
 	for i, x := range b.x {
 		if err := s.row(ctx, b.index(i), x, b.y[i]); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// scoreSingles settles the plain rows from Kernel.Single, and leaves the rest to row.
-func (s *scorer) scoreSingles(ctx context.Context, b *block) error {
-	kernel, top := s.kernel, s.t.Max()
-	leastField, inverse := int64(s.t.MinExp+1023), int64(2045+s.t.Precision)
-	pass, safe := s.pass, min(s.pass, 0.5)
-	ys := b.y[:len(b.x)]
-	for i, x := range b.x {
-		v, err, ok := kernel.Single(x)
-		y, a := ys[i], math.Abs(v)
-		if ok && a+err < top {
-			// perULP is 1/ulp at the low end of |f(x)|, so e+w bounds the error; e−w
-			// does too if the high end has the same exponent. Scaling is exact, and
-			// the last term of w covers the rounding of y−v and of the sums.
-			field := max(int64(math.Float64bits(a-err))>>52, leastField)
-			perULP := math.Float64frombits(uint64(inverse-field) << 52)
-			e, w := float64(math.Abs(y-v)*perULP), float64(err*perULP)
-			sharp := w < Resolution/4
-			w += float64(0x1p-50 * (e + w))
-			hi := e + w
-			// An error below 1/2 is that of the nearest float, and one above is not.
-			settled := hi < safe || math.Abs(e-0.5) > w && math.Abs(e-pass) > w && int64(math.Float64bits(a+err)>>52) <= field
-			if sharp && settled && (y != 0 || err <= a && math.Signbit(y) == math.Signbit(v)) {
-				if hi > s.floor {
-					s.contend(ctx, b.index(i), x, y, span{hi: size(hi)})
-				}
-				binade := &s.binades[math.Float64bits(x)>>52]
-				if Float(hi) > binade.MaxULP || binade.Scored == 0 {
-					binade.MaxULP, binade.X, binade.Row = Float(hi), Float(x), b.index(i)
-				}
-				binade.Scored++
-				s.bins[binOf(hi)]++
-				if hi >= safe {
-					binade.Misrounded += count(e > 0.5)
-					s.OverLimit += count(e > pass)
-				}
-				continue
-			}
-		} else if ok && a-err > 2*top && y*v > math.MaxFloat64 {
-			s.Special++ // an overflow, and the right infinity
-			continue
-		}
-		if x != x && y != y {
-			s.Special++
-		} else if err := s.row(ctx, b.index(i), x, y); err != nil {
 			return err
 		}
 	}

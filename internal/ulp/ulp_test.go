@@ -289,6 +289,16 @@ func TestEveryPatternComesOnce(t *testing.T) {
 	if len(uppers) != 1<<16 {
 		t.Errorf("%d upper halves", len(uppers))
 	}
+	in := must(Every(floats.Float32))
+	for _, step := range []int64{1, 77, MaxShards} {
+		b := &block{first: 5<<16 - 300, step: step, x: make([]float64, blockRows)}
+		in.fill(b)
+		for i, x := range b.x {
+			if want := in.t.Decode(in.bits(b.index(i))); x != want && want == want {
+				t.Fatalf("row %d is %v, want %v", b.index(i), x, want)
+			}
+		}
+	}
 }
 
 func TestPercentiles(t *testing.T) {
