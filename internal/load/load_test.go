@@ -183,7 +183,7 @@ func TestLayerOrder(t *testing.T) {
 func TestBadModels(t *testing.T) {
 	for want, tensors := range map[string][]testTensor{
 		`m.safetensors: the shapes do not chain … "0.weight" gives 3 … "2.weight" takes 4`: {dense("0", 2, 3), dense("2", 4, 2)},
-		`"0.weight", index [1, 0]: the value is NaN, not a finite number; `:                                     {f64("0.weight", []int{2, 2}, 0, 0, math.NaN())},
+		`"0.weight", index [1, 0]: the value is NaN, not a finite number; `:                {f64("0.weight", []int{2, 2}, 0, 0, math.NaN())},
 		`"0.bias", index [0]: the value is -Inf`:                                           {dense("0", 1, 1), f64("0.bias", []int{1}, math.Inf(-1))},
 		`"c.weight" … convolution`:                                                         {f64("c.weight", []int{4, 1, 3, 3}), dense("d", 4, 2)},
 		`"norm.weight" … normalisation`:                                                    {dense("0", 1, 2), f64("norm.weight", []int{2}), f64("norm.bias", []int{2})},
