@@ -77,8 +77,18 @@ func scoreULP[F float32 | float64](ctx context.Context, expression string, f fun
 		return nil, err
 	}
 	r, err := job.Call(ctx, in, func(xs, ys []float64) {
-		for i, x := range xs {
-			ys[i] = float64(f(F(x)))
+		// On amd64 a conversion waits for its target register. Next to the call, that
+		// is the last result, and calls could not overlap. So it has a loop of its own.
+		var inputs [256]F
+		for len(xs) > 0 {
+			n := min(len(xs), len(inputs))
+			for i, x := range xs[:n] {
+				inputs[i] = F(x)
+			}
+			for i, x := range inputs[:n] {
+				ys[i] = float64(f(x))
+			}
+			xs, ys = xs[n:], ys[n:]
 		}
 	})
 	if err != nil {

@@ -28,7 +28,7 @@ func (j *Job) Exec(ctx context.Context, in Inputs, command string) (*Result, err
 	// A process that escaped the kill may still hold the pipe.
 	defer context.AfterFunc(running, func() { p.stdout.Close() })()
 	r, err := j.run(ctx, feed{
-		name: in.name, digest: in.digest, total: p.total, width: in.width(), finish: in.fill,
+		name: in.name, digest: in.digest, total: p.total, every: in.every, finish: in.fill,
 		take: func(b *block) (int, error) {
 			n, err := p.read(b)
 			if err != nil && ctx.Err() != nil {

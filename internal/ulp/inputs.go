@@ -117,18 +117,6 @@ func (in *Inputs) fill(b *block) {
 	}
 }
 
-// width returns how narrow max_ulp becomes. Among all the values of a type, billions
-// may nearly tie for it, so there it is what Kernel.Double reaches: 9.1e-13.
-func (in *Inputs) width() float64 {
-	if in.every {
-		return 0x1p-40
-	}
-	return narrowest
-}
-
-// narrowest is a few roundings of a float64.
-const narrowest = 0x1p-50
-
 func (in *Inputs) digest() string {
 	if in.every {
 		return ""

@@ -28,7 +28,7 @@ const blockRows = 1024
 func (j *Job) Call(ctx context.Context, in Inputs, implementation func(x, y []float64)) (*Result, error) {
 	left := j.Shard.size(in.count())
 	return j.run(ctx, feed{
-		name: in.name, digest: in.digest, total: left, width: in.width(),
+		name: in.name, digest: in.digest, total: left, every: in.every,
 		take: func(b *block) (int, error) {
 			n := min(left, blockRows)
 			left -= n
@@ -47,7 +47,7 @@ func (j *Job) Table(ctx context.Context, name string, next func() (x, y float64,
 	var row int64
 	more := true
 	return j.run(ctx, feed{
-		name: name, digest: func() string { return d.String() }, width: narrowest,
+		name: name, digest: func() string { return d.String() },
 		take: func(b *block) (n int, err error) {
 			for ; more && n < blockRows; row++ {
 				if b.x[n], b.y[n], more, err = next(); err != nil || !more {
@@ -69,7 +69,7 @@ type feed struct {
 	name   string
 	digest func() string // called after the last row
 	total  int64
-	width  float64
+	every  bool                      // the rows are all the values of the type, or a shard of them
 	take   func(*block) (int, error) // claims the next rows, 0 at the end; one call at a time
 	finish func(*block)              // if set, completes the rows; called concurrently
 }
@@ -105,7 +105,7 @@ func (j *Job) run(ctx context.Context, f feed) (*Result, error) {
 		return !ended
 	}
 	work := func() {
-		s := j.newScorer(f.width)
+		s := j.newScorer(f.every)
 		b := &block{step: j.Shard.step(), x: make([]float64, blockRows), y: make([]float64, blockRows)}
 		for err := error(nil); next(b, err); err = s.score(ctx, b) {
 			if f.finish != nil {
@@ -141,5 +141,5 @@ func (j *Job) run(ctx context.Context, f feed) (*Result, error) {
 	return r, nil
 }
 
-// maxWorkers bounds the memory of the tallies, a quarter of a megabyte each.
+// maxWorkers bounds the memory of the tallies, half a megabyte each.
 const maxWorkers = 256

@@ -36,13 +36,24 @@ type scorer struct {
 	binades [4096]Binade // by the top 12 bits of x
 	bins    [binCount]int64
 	singles [blockRows]single
+	lines   *lines // nil unless every float32 is scored
 }
 
-func (j *Job) newScorer(width float64) *scorer {
-	return &scorer{ruler: ruler{f: j.Function, kernel: j.Function.Kernel(), t: j.Type}, pass: tolerate(j.Limit), width: width, floor: -1}
+// newScorer returns a scorer for some rows, or for every value of the type.
+func (j *Job) newScorer(every bool) *scorer {
+	// The width is a few roundings of a float64. But among all float32 values billions
+	// may nearly tie, so there it is what Kernel.Double reaches: 9.1e-13.
+	s := &scorer{ruler: ruler{f: j.Function, kernel: j.Function.Kernel(), t: j.Type}, pass: tolerate(j.Limit), width: 0x1p-50, floor: -1}
+	if every && j.Type.Bits == 32 && s.kernel != nil {
+		s.width, s.lines = 0x1p-40, newLines(j.Function.String())
+	}
+	return s
 }
 
 func (s *scorer) score(ctx context.Context, b *block) error {
+	if s.lines != nil {
+		return s.scoreLines(ctx, b)
+	}
 	if s.kernel != nil && s.t.Bits <= 32 {
 		return s.scoreSingles(ctx, b)
 	}

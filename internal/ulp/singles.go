@@ -39,11 +39,14 @@ func (s *scorer) grid() grid { return grid{int64(s.t.MinExp + 1023), int64(2045 
 // field returns the exponent field of v, or that of the least normal number if v is below it.
 func (g grid) field(v float64) int64 { return max(int64(math.Float64bits(v))>>52, g.least) }
 
-// bound returns an upper bound on the error of y. It divides by the ulp at the low end
-// of |f(x)|. The 8 makes a factor 1 + 2^−49, which covers the three roundings.
+// perULP returns 1/ulp(v) times 1 + 2^−49, which covers three roundings.
+func (g grid) perULP(v float64) float64 {
+	return math.Float64frombits(uint64(g.inverse-g.field(v))<<52 | 8)
+}
+
+// bound returns an upper bound on the error of y, from the ulp at the low end of |f(x)|.
 func (g grid) bound(y float64, f single) float64 {
-	perULP := math.Float64frombits(uint64(g.inverse-g.field(math.Abs(f.v)-f.err))<<52 | 8)
-	return float64((math.Abs(y-f.v) + f.err) * perULP)
+	return float64((math.Abs(y-f.v) + f.err) * g.perULP(math.Abs(f.v)-f.err))
 }
 
 // signed reports whether f(x) is proved to have the sign of y.
@@ -59,18 +62,22 @@ func (s *scorer) quiet() float64 { return min(Resolution, s.pass) }
 // returns its end. Most floats are tiny or huge, so most rows are in long runs.
 func (s *scorer) scoreQuiet(ctx context.Context, b *block, from int) int {
 	n, at, most := s.grid().run(b.x[from:], b.y[from:], s.singles[from:], s.quiet())
-	if n == 0 {
-		return from
+	if n > 0 {
+		s.tallyQuiet(ctx, b, from, n, at, most, func(i int) float64 { return s.grid().bound(b.y[i], s.singles[i]) })
 	}
-	at += from
-	s.binades[math.Float64bits(b.x[at])>>52].Add(Binade{Scored: int64(n), MaxULP: Float(most), X: Float(b.x[at]), Row: b.index(at)})
+	return from + n
+}
+
+// tallyQuiet tallies n quiet rows of one binade. The greatest bound is most, at from+at.
+func (s *scorer) tallyQuiet(ctx context.Context, b *block, from, n, at int, most float64, bound func(i int) float64) {
+	x := b.x[from+at]
+	s.binades[math.Float64bits(x)>>52].Add(Binade{Scored: int64(n), MaxULP: Float(most), X: Float(x), Row: b.index(from + at)})
 	s.bins[1] += int64(n)
 	for i := from; i < from+n && most > s.floor; i++ {
-		if hi := s.grid().bound(b.y[i], s.singles[i]); hi > s.floor {
+		if hi := bound(i); hi > s.floor {
 			s.contend(ctx, b.index(i), b.x[i], b.y[i], span{hi: size(hi)})
 		}
 	}
-	return from + n
 }
 
 // run returns the length of the quiet run, and the first of its greatest bounds.
@@ -109,8 +116,24 @@ func (s *scorer) scoreLoud(ctx context.Context, b *block, i int) (int, error) {
 			field := g.field(a - f.err)
 			spread := float64(f.err * math.Float64frombits(uint64(g.inverse-field+1)<<52))
 			lo := float64(hi*(1-0x1p-47)) - spread
-			misrounded, over := hi >= 0.5, hi > s.pass
-			if spread < Resolution/2 && (lo > 0.5 || !misrounded) && (lo > s.pass || !over) && (g.field(a+f.err) == field || !misrounded && !over) {
+			misrounded, known := hi >= 0.5, spread < Resolution/2
+			switch oneULP := g.field(a+f.err) == field; {
+			case !known || hi < 0.5 && hi <= s.pass:
+			case !oneULP && misrounded:
+				// f(x) rounds to the power of two beside it, which is not y.
+				var below bool
+				if below, known = s.below(x, math.Copysign(power(int(field)-1022), f.v)); !below {
+					lo, hi = lo/2, hi/2
+				}
+			case !oneULP:
+				known = false
+			case misrounded && lo <= 0.5:
+				// The tie is half an ulp from y. If f(x) is beyond it, y is not the nearest.
+				half := math.Copysign(power(int(field)-1023-s.t.Precision), f.v-y)
+				side := s.kernel.Side(x, y+half)
+				misrounded, known = side > 0 == (half > 0), side != 0
+			}
+			if over := hi > s.pass; known && (lo > s.pass || !over) {
 				binade := &s.binades[math.Float64bits(x)>>52]
 				if Float(hi) > binade.MaxULP || binade.Scored == 0 {
 					binade.MaxULP, binade.X, binade.Row = Float(hi), Float(x), b.index(i)

@@ -212,6 +212,7 @@ func nudged(j *Job) func(x, y []float64) {
 func someInputs(t floats.Type, n int) []float64 {
 	random := rand.New(rand.NewPCG(4, uint64(n)))
 	xs := []float64{0, math.Inf(-1), math.NaN(), t.RoundFloat(math.Pi / 2), t.RoundFloat(0x1.f37c8ap+95)} // the last is near a peak of a sine
+	xs = append(xs, 3*t.Tiny(), -5*t.Tiny(), 7*t.Tiny(), t.Max(), -t.Max())
 	for len(xs) < n {
 		xs = append(xs, t.Decode(random.Uint64()>>(64-t.Bits)), t.RoundFloat(random.NormFloat64()*8),
 			t.RoundFloat(math.Ldexp(float64(1-2*random.IntN(2)), random.IntN(50)-38)))
@@ -220,15 +221,15 @@ func someInputs(t floats.Type, n int) []float64 {
 }
 
 func TestKernelsScoreAsBallsDo(t *testing.T) {
-	for _, name := range []string{"exp", "expm1", "log", "log1p", "tanh", "sigmoid", "softplus", "silu", "gelu", "relu", "sin", "erf"} {
+	for _, name := range []string{"exp", "expm1", "log", "log1p", "tanh", "sigmoid", "softplus", "silu", "gelu", "gelu_tanh", "relu", "atan", "sin", "erf"} {
 		for _, expression := range []string{name, "diff(" + name + "(x),x)"} {
 			for _, typ := range []floats.Type{floats.Float64, floats.Float32, floats.BFloat16} {
-				quick, slow := newJob(expression, typ), newJob(expression, typ).newScorer(narrowest)
+				quick, slow := newJob(expression, typ), newJob(expression, typ).newScorer(false)
 				slow.kernel = nil
 				xs := someInputs(typ, 60)
 				ys := make([]float64, len(xs))
 				nudged(quick)(xs, ys)
-				fast := quick.newScorer(narrowest)
+				fast := quick.newScorer(true)
 				for i, x := range xs {
 					for _, s := range []*scorer{fast, slow} {
 						s.Result, s.floor, s.binades[math.Float64bits(x)>>52] = Result{}, -1, Binade{}
@@ -246,6 +247,57 @@ func TestKernelsScoreAsBallsDo(t *testing.T) {
 				}
 			}
 		}
+	}
+}
+
+func TestLinesHold(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for _, name := range []string{"tanh", "exp", "gelu", "diff(silu(x),x)", "softplus", "relu", "log1p"} {
+		s, found := newJob(name, floats.Float32).newScorer(true), 0
+		for e := -149; e < 128; e += 4 {
+			near := math.Ldexp(float64(1-2*random.IntN(2)), e)
+			l := s.fit(t.Context(), near)
+			if !l.found {
+				continue
+			}
+			found++
+			for _, x := range []float64{near, near * (1 + random.Float64()), math.Nextafter(2*near, 0)} {
+				y := must(s.f.Round(t.Context(), x, s.t))
+				v, _ := s.f.Value(x, 1100)
+				if e := s.fromBall(y, &v, 1100); e.lo.float() > l.bound(x, y) || math.Float64bits(y)>>63 != l.sign {
+					t.Errorf("%s at %x: the error %v is outside %+v", name, x, e, l)
+				}
+			}
+		}
+		if found < 25 {
+			t.Errorf("%s: only %d of 70 binades have a line", name, found)
+		}
+	}
+}
+
+func TestLinesCountAsTheKernelDoes(t *testing.T) {
+	j := newJob("tanh", floats.Float32)
+	lined, plain := j.newScorer(true), j.newScorer(false)
+	for n, first := range []uint32{0x3f000000, 0x10000000, 0x10000400, 0x10000800, 0x107ffe00, 0xf0000000, 0xf0000400, 0xf0000800} {
+		b := &block{first: int64(n) * blockRows, step: 1, x: make([]float64, blockRows), y: make([]float64, blockRows)}
+		for i := range b.x {
+			b.x[i] = j.Type.Decode(uint64(first) + uint64(i))
+			b.y[i] = must(j.Function.Round(t.Context(), b.x[i], j.Type))
+		}
+		switch first & 0xf0000fff {
+		case 0x10000800:
+			b.y[500] = j.Type.Next(b.y[500], true)
+		case 0xf0000800:
+			b.y[500] = math.NaN()
+		}
+		if err := errors.Join(lined.score(t.Context(), b), plain.score(t.Context(), b)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	a, b := lined.result(), plain.result()
+	if a.Misrounded != 1 || a.SpecialMismatches != 1 || a.Worst.Index != 3*blockRows+500 ||
+		!slices.EqualFunc(a.Binades, b.Binades, func(a, b Binade) bool { return a.Scored == b.Scored && a.key() == b.key() }) {
+		t.Errorf("with lines: %+v\nwithout: %+v", a, b)
 	}
 }
 
