@@ -60,7 +60,7 @@ func ScoreULP[F float32 | float64](ctx context.Context, expression string, f fun
 	return scoreULP(ctx, expression, f, t, ulp.List(fmt.Sprintf("a list of %d", len(inputs)), t, values), opts)
 }
 
-// ScoreEveryFloat32 is ScoreULP on all 2³² inputs. That takes a core about a minute
+// ScoreEveryFloat32 is ScoreULP on all 2³² inputs. That takes a core a minute or two
 // for the activations, their derivatives, exp, expm1, log and log1p, and hours for
 // other expressions.
 func ScoreEveryFloat32(ctx context.Context, expression string, f func(float32) float32, opts ULPOptions) (*ULPScore, error) {
