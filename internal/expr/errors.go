@@ -11,6 +11,9 @@ import (
 // narrower interval, may remove them. All other errors are faults of the input.
 var ErrUndecided = errors.New("undecided")
 
+// ErrDomain matches the errors that prove an argument to be outside a domain.
+var ErrDomain = errors.New("outside the domain")
+
 // undecided is a cause that matches ErrUndecided.
 type undecided string
 

@@ -10,7 +10,6 @@ import (
 
 var (
 	errOverflow  = errors.New("the value is beyond the limit of 2^(2^60), about 10^(3.4e17)")
-	errOutside   = errors.New("outside the domain")
 	errNoBound   = undecided("no finite enclosure was found")
 	nearOverflow = value.Int(7e17) // a little below the logarithm of the limit
 )
@@ -99,23 +98,37 @@ func around(x []value.Value, prec uint) []interval.Interval {
 // is used twice may make the whole too wide. An error that is not ErrUndecided
 // holds at every point of the box.
 func (e *Expr) Interval(box []interval.Interval, prec uint) (interval.Interval, error) {
+	ranges, err := e.ranges(box, prec, false)
+	if err != nil {
+		return interval.Whole(), err
+	}
+	return ranges[len(ranges)-1], nil
+}
+
+// ranges is Interval for every node or, with poles, SlopeRange.
+func (e *Expr) ranges(box []interval.Interval, prec uint, poles bool) ([]interval.Interval, error) {
 	count := len(e.nodes)
 	ranges := make([]interval.Interval, count, count+maxArity)
 	for i := range ranges {
 		var err error
 		switch n := &e.nodes[i]; {
 		case n.fn != nil:
-			ranges[i], err = n.fn.over(pick(ranges[count:], ranges, n.args), prec)
+			args := pick(ranges[count:], ranges, n.args)
+			if ranges[i], err = n.fn.over(args, prec); err != nil && poles {
+				if r, ok := n.fn.overPole(args, prec); ok {
+					ranges[i], err = r, nil
+				}
+			}
 		case n.variable > 0:
 			ranges[i] = box[n.variable-1]
 		default:
 			ranges[i] = interval.Around(n.constant(prec), prec)
 		}
 		if err != nil {
-			return interval.Whole(), e.blame(i, err)
+			return nil, e.blame(i, err)
 		}
 	}
-	return ranges[count-1], nil
+	return ranges, nil
 }
 
 // over returns the range of fn, after checking its domain.
@@ -146,7 +159,7 @@ type condition struct {
 	optional bool   // enough for the domain, but not known to be necessary
 }
 
-func (c condition) violation() error { return fmt.Errorf("%w, which needs %s", errOutside, c.need) }
+func (c condition) violation() error { return fmt.Errorf("%w, which needs %s", ErrDomain, c.need) }
 
 func judge(conditions []condition) (err error) {
 	for _, c := range conditions {

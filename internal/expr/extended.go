@@ -90,7 +90,7 @@ func (fn *function) onBalls(x []Real, prec uint) (Real, error) {
 		}
 	}
 	v, err := fn.at(balls, prec)
-	if errors.Is(err, errOutside) {
+	if errors.Is(err, ErrDomain) {
 		return special(math.NaN()), nil
 	} else if err != nil {
 		return Real{}, err

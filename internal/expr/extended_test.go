@@ -21,7 +21,7 @@ func TestRandomExtendedValuesHoldPlainOnes(t *testing.T) {
 		got, err := e.Extended(x, 8+r.UintN(80))
 		want, wantErr := e.Value([]value.Value{value.FromRat(new(big.Rat).SetFloat64(x))}, 300)
 		if err != nil || wantErr != nil {
-			if err == nil && errors.Is(wantErr, errOutside) && got.isNaN() {
+			if err == nil && errors.Is(wantErr, ErrDomain) && got.isNaN() {
 				compared++
 			}
 			continue

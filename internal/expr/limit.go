@@ -30,7 +30,7 @@ func (e *Expr) limit(positive bool, prec uint) (Real, error) {
 	}
 	g, err := e.germ(germ{tail: x}, prec)
 	switch d := g.tail; {
-	case errors.Is(err, errOutside), e.repeats(prec), err == nil && d.wave && (d.trend > 0 || d.steady()):
+	case errors.Is(err, ErrDomain), e.repeats(prec), err == nil && d.wave && (d.trend > 0 || d.steady()):
 		return special(math.NaN()), nil
 	case err != nil:
 		return Real{}, err
@@ -59,7 +59,7 @@ func (e *Expr) repeats(prec uint) bool {
 	return len(e.nodes) > 1 && errA == nil && errB == nil && strict(value.Compare(a, b, prec))
 }
 
-// germ evaluates e at a germ. errOutside means that e is undefined for all large t.
+// germ evaluates e at a germ. ErrDomain means that e is undefined for all large t.
 func (e *Expr) germ(x germ, prec uint) (germ, error) {
 	parts := make([]germ, len(e.nodes), len(e.nodes)+maxArity)
 	for i := range parts {
@@ -137,7 +137,7 @@ func (g germ) pow(p value.Value, prec uint) (germ, error) {
 		if interval.Around(p, prec).MayHoldInteger(prec) {
 			return germ{}, errNoLimit
 		}
-		return germ{}, errOutside
+		return germ{}, ErrDomain
 	case !g.varies():
 		return germ{value.Pow(g.base, p, prec), noTail}, nil
 	case g.tail.trend < 0 && strict(g.base.Signs()):
@@ -160,7 +160,7 @@ func (fn *function) germ(x []germ, prec uint) (germ, error) {
 		}
 		r, err := fn.extended(args, prec)
 		if r.isNaN() {
-			err = errOutside
+			err = ErrDomain
 		}
 		return germ{r.Value(prec), noTail}, err
 	case fn.span == nil:
@@ -183,7 +183,7 @@ func (fn *function) germ(x []germ, prec uint) (germ, error) {
 	case name == "abs", name == "sign", name == "log" && !d.definite():
 		return germ{}, errNoLimit
 	case name == "log" && d.signs == value.Negative:
-		return germ{}, errOutside
+		return germ{}, ErrDomain
 	case name == "log" && d.trend != 0:
 		return germ{zero, d.log()}, nil
 	case g.tail.trend < 0:

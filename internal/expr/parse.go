@@ -40,7 +40,7 @@ type parser struct {
 	err      error // the first one; after it the parser sees only the end of input
 }
 
-func parse(source string, vars []string, internal bool) (*Expr, error) {
+func newParser(source string, vars []string, internal bool) (*parser, error) {
 	if len(source) > MaxLength {
 		return nil, fmt.Errorf("the expression has %d bytes; the limit is %d", len(source), MaxLength)
 	}
@@ -49,6 +49,14 @@ func parse(source string, vars []string, internal bool) (*Expr, error) {
 	}
 	p := &parser{builder: newBuilder(), source: source, vars: vars, internal: internal, next: scan(source, 0)}
 	p.integer(0) // node 0, which failed rules return
+	return p, nil
+}
+
+func parse(source string, vars []string, internal bool) (*Expr, error) {
+	p, err := newParser(source, vars, internal)
+	if err != nil {
+		return nil, err
+	}
 	root := p.sum()
 	if p.next.kind != endToken {
 		p.unexpected("an operator")

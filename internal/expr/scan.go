@@ -27,7 +27,7 @@ var (
 	namePattern   = regexp.MustCompile(`^[\pL_][\pL0-9_]*`)
 
 	// spellings maps other ways to write a symbol, as pasted from typeset text, to ours.
-	spellings = map[string]string{"**": "^", "−": "-", "×": "*", "·": "*", "⋅": "*", "÷": "/"}
+	spellings = map[string]string{"**": "^", "−": "-", "×": "*", "·": "*", "⋅": "*", "÷": "/", "≤": "<=", "≥": ">="}
 )
 
 // scan returns the first token of source at or after the byte offset from.
@@ -47,7 +47,7 @@ func scan(source string, from int) token {
 		return cut(nameToken, len(m))
 	}
 	_, n := utf8.DecodeRuneInString(rest)
-	if strings.HasPrefix(rest, "**") {
+	if strings.HasPrefix(rest, "**") || strings.HasPrefix(rest, "<=") || strings.HasPrefix(rest, ">=") {
 		n = 2
 	}
 	t := cut(symbolToken, n)

@@ -23,7 +23,7 @@ func sequence(name string, first, last int64, term func(n int) *big.Rat) *functi
 		case value.Compare(x[0], value.Int(first), prec) != value.Negative && interval.Around(x[0], prec).MayHoldInteger(prec):
 			return zero, undecided("the index is not proved to be a whole number")
 		}
-		return zero, fmt.Errorf("%w, which needs a whole number from %d", errOutside, first)
+		return zero, fmt.Errorf("%w, which needs a whole number from %d", ErrDomain, first)
 	}
 	return &function{name: name, usage: name + "(n)", arity: 1, value: at}
 }

@@ -1,0 +1,77 @@
+package expr
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+
+	"github.com/rkbsverify/rkbsverify/internal/interval"
+	"github.com/rkbsverify/rkbsverify/internal/value"
+)
+
+// An Inequality says that Gap, its larger side minus its smaller, is positive or,
+// unless it is strict, zero. Gap is defined exactly where both sides are.
+type Inequality struct {
+	Left, Right, Gap *Expr
+	Relation         string // <, <=, > or >=
+	Strict           bool
+}
+
+// ParseInequality compiles EXPR < EXPR, or the same with <=, > or >=.
+func ParseInequality(source string, vars ...string) (*Inequality, error) {
+	p, err := newParser(source, vars, false)
+	if err != nil {
+		return nil, err
+	}
+	left, relation := p.sum(), p.next.text
+	if !p.accept("<") && !p.accept("<=") && !p.accept(">") && !p.accept(">=") {
+		p.unexpected("an operator, or one of < <= > >=")
+	}
+	right := p.sum()
+	if p.next.kind != endToken {
+		p.unexpected("an operator (a claim has one relation)")
+	}
+	larger, smaller := right, left
+	if relation == ">" || relation == ">=" {
+		larger, smaller = left, right
+	}
+	gap := p.apply(0, functions["-"], larger, smaller)
+	if p.err != nil {
+		return nil, p.err
+	}
+	return &Inequality{p.finish(left, source, vars), p.finish(right, source, vars), p.finish(gap, source, vars), relation, len(relation) == 1}, nil
+}
+
+var rangePattern = regexp.MustCompile(`(?s)^\s*([\pL_][\pL0-9_]*)(?:\s+(?i:in)\b|\s*[=∈])\s*(.*?)\s*$`)
+
+// ParseRange reads a variable's range, such as "x in [0, 1]" or "x=[-inf,0]".
+func ParseRange(text string) (Binding, error) {
+	m := rangePattern.FindStringSubmatch(text)
+	if m == nil {
+		return Binding{}, fmt.Errorf("%q is no range: write it as 'x in [0,1]'", shorten(text))
+	}
+	return ParseBinding(m[1], m[2])
+}
+
+// Box returns two boxes whose finite ends are fractions: outer contains the
+// bindings' ranges, and every point of inner lies in them. They are the same where
+// an end is rational. A side of inner may be empty, with Lo above Hi.
+func Box(over []Binding, prec uint) (outer, inner []interval.Interval, err error) {
+	lo, hi, err := ends(over, prec)
+	if err != nil {
+		return nil, nil, err
+	}
+	for i, b := range over {
+		fraction := func(v value.Value) value.Value {
+			if q, ok := v.Rat(); ok {
+				return value.FromRat(q)
+			} else if v.IsFinite() {
+				err = b.blame(errors.New("an end is beyond the limit of about 10^±78000; use inf or 0"))
+			}
+			return v
+		}
+		outer = append(outer, interval.Interval{Lo: fraction(lo[i].Lower(prec)), Hi: fraction(hi[i].Upper(prec))})
+		inner = append(inner, interval.Interval{Lo: fraction(lo[i].Upper(prec)), Hi: fraction(hi[i].Lower(prec))})
+	}
+	return outer, inner, err
+}

@@ -1,0 +1,186 @@
+package prove
+
+import (
+	"context"
+	"slices"
+
+	"github.com/rkbsverify/rkbsverify/exact"
+	"github.com/rkbsverify/rkbsverify/internal/expr"
+	"github.com/rkbsverify/rkbsverify/internal/floor"
+	"github.com/rkbsverify/rkbsverify/internal/interval"
+	"github.com/rkbsverify/rkbsverify/internal/parallel"
+	"github.com/rkbsverify/rkbsverify/internal/value"
+)
+
+// An Extreme encloses the infimum or the supremum of a function.
+type Extreme struct {
+	Value    interval.Interval
+	Infinite bool // it is proved to be −∞ for the infimum, or +∞ for the supremum
+
+	// Point is the best point found, in fractions, or nil. A variable that is not finite
+	// there runs to its range's infinite end, as Toward says, and the value is a limit.
+	Point  []value.Value
+	Toward int
+	// Region holds every point at which the extreme is taken, if it is a better value
+	// than the one at Point.
+	Region []floor.Box
+
+	Reason string // why Value lacks digits, or ""
+}
+
+// An UndefinedError is a point of the ranges at which the function has no value.
+type UndefinedError struct {
+	Point []value.Value
+	Err   error
+}
+
+func (e *UndefinedError) Error() string { return e.Err.Error() }
+
+// Extremes encloses the infimum and the supremum of e over the ranges, to so many
+// digits. An error is a fault in the ranges, or an *UndefinedError.
+func Extremes(ctx context.Context, e *expr.Expr, over []expr.Binding, digits int, opts Options) (least, most Extreme, err error) {
+	if least, err = infimum(ctx, e, over, digits, opts); err != nil {
+		return least, most, err
+	}
+	most, err = infimum(ctx, e.Negated(), over, digits, opts)
+	most.Value = interval.Neg(most.Value)
+	return least, most, err
+}
+
+// A candidate is a box that may hold the infimum.
+type candidate struct {
+	probe
+	floor     floor.Floor
+	best      Extreme // its Value.Hi is at least the infimum
+	halved    bool
+	undefined error
+}
+
+func infimum(ctx context.Context, e *expr.Expr, over []expr.Binding, digits int, opts Options) (Extreme, error) {
+	const spareDigits = 2 // so that both ends nearly always round alike
+	bits := min(max(exact.DigitsToBits(digits)+64, firstBits), opts.MaxBits)
+	s, err := newSearch(ctx, e, over, max(2*bits, EndBits), opts)
+	if err != nil {
+		return Extreme{}, err
+	}
+	tolerance := value.Pow(value.Int(10), value.Int(-int64(digits+spareDigits)), bits)
+	best := Extreme{Value: interval.Whole()}
+	// settled reports whether nothing below f would change the digits of the best value.
+	settled := func(f floor.Floor) bool {
+		goal := value.Sub(best.Value.Hi, value.Mul(value.Abs(best.Value.Hi), tolerance, bits), bits)
+		return value.Compare(f.Value, goal, bits)&value.Negative == 0
+	}
+	var open, closed []*candidate // open is sorted by floor; closed ones are split no more
+	tasks := []task{{box: s.outer, bits: bits}}
+	for len(tasks) > 0 && !best.Infinite {
+		if reason := s.limit(); reason != "" {
+			best.Reason = reason
+			break
+		}
+		var undefined error
+		looked := make([]*candidate, 0, len(tasks))
+		if parallel.Ordered(ctx, opts.Jobs, len(tasks), func(i int) (*candidate, error) {
+			c := &candidate{probe: probe{search: s, task: tasks[i]}}
+			c.look(settled, digits+spareDigits)
+			return c, nil
+		}, func(_ int, c *candidate) { looked = append(looked, c) }) != nil {
+			continue // the context's error, which the limits report
+		}
+		for _, c := range looked {
+			if s.spent += c.cost; undefined == nil {
+				undefined = c.undefined
+			}
+			best.improve(c.best, c.bits)
+			at, _ := slices.BinarySearchFunc(open, c, func(a, b *candidate) int {
+				if b.floor.Below(a.floor, b.bits) {
+					return 1
+				}
+				return -1
+			})
+			open = slices.Insert(open, at, c)
+		}
+		if undefined != nil {
+			return best, undefined
+		}
+		// The lowest floors are split first. They stay open until their halves are bounded.
+		open = slices.DeleteFunc(open, func(c *candidate) bool { return c.halved })
+		tasks = nil
+		for _, c := range open[:min(len(open), batch/2)] {
+			var halves []task
+			if !settled(c.floor) {
+				if halves = c.split(c.floor.Side); halves == nil {
+					best.Reason = "the precision limit was reached (--max-bits)"
+				}
+			}
+			if tasks, c.halved = append(tasks, halves...), true; halves == nil {
+				closed = append(closed, c)
+			}
+		}
+		if len(tasks) == 0 && slices.ContainsFunc(open, func(c *candidate) bool { return !c.halved && !settled(c.floor) }) {
+			break
+		}
+	}
+	return best.conclude(append(closed, open...), bits), nil
+}
+
+// improve takes other's point if it proves a lower value than e's.
+func (e *Extreme) improve(other Extreme, bits uint) {
+	hi := other.Value.Hi
+	if other.Infinite || !e.Infinite && hi.IsFinite() && (!e.Value.Hi.IsFinite() || value.Compare(hi, e.Value.Hi, bits) == value.Negative) {
+		e.Value.Hi, e.Infinite, e.Point, e.Toward = hi, other.Infinite, other.Point, other.Toward
+	}
+}
+
+// conclude sets the lower end and the region, from boxes that cover the ranges.
+func (e Extreme) conclude(cover []*candidate, bits uint) Extreme {
+	if e.Infinite {
+		return Extreme{Value: interval.Whole(), Infinite: true, Point: e.Point, Toward: e.Toward}
+	}
+	for i, c := range cover {
+		if i == 0 {
+			e.Value.Lo = c.floor.Value
+		}
+		e.Value.Lo = value.Min(e.Value.Lo, c.floor.Value, max(bits, c.bits)).Lower(max(bits, c.bits))
+		if value.Compare(c.floor.Value, e.Value.Hi, c.bits)&value.Negative != 0 {
+			e.Region = append(e.Region, c.box)
+		}
+	}
+	e.Region = join(e.Region)
+	return e
+}
+
+// look bounds the function on the box, and samples it.
+func (c *candidate) look(enough func(floor.Floor) bool, digits int) {
+	c.floor, c.best = floor.Floor{Value: value.Unbounded()}, Extreme{Value: interval.Whole()}
+	for _, rule := range c.rules() {
+		f, err := c.probe.floor(rule)
+		if err != nil {
+			break
+		}
+		if f.Point != nil {
+			c.floor.Point, c.floor.Side = f.Point, f.Side
+		}
+		if c.floor.Below(f, c.bits) {
+			c.floor.Value = f.Value
+		}
+		if enough(c.floor) {
+			break
+		}
+	}
+	short := false
+	for _, point := range c.samples(c.floor.Point) {
+		y, err := c.at(point, c.bits)
+		if err != nil {
+			c.undefined = &UndefinedError{point, err}
+			return
+		}
+		short = short || y.IsFinite() && !y.HasDigits(digits+2)
+		c.best.improve(Extreme{Value: interval.Around(y, c.bits), Point: point}, c.bits)
+	}
+	if short && c.bits < c.opts.MaxBits && c.depth%2 == 0 && c.bits < 64*exact.DigitsToBits(digits) {
+		c.bits = min(2*c.bits, c.opts.MaxBits) // cancellation; the halves get more
+	}
+	c.lookFar()
+}
+
+func (c *candidate) lookFar() {}
