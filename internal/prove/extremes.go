@@ -183,4 +183,22 @@ func (c *candidate) look(enough func(floor.Floor) bool, digits int) {
 	c.lookFar()
 }
 
-func (c *candidate) lookFar() {}
+// lookFar samples the limits along the box's infinite sides, which the infimum cannot exceed.
+func (c *candidate) lookFar() {
+	points := c.samples(nil)
+	for v, side := range c.box {
+		if side.IsFinite() || points == nil {
+			continue
+		}
+		c.charge(30, c.bits)
+		limit, falls, ok := c.f.Limit(side, points[0], v, c.bits)
+		if !ok {
+			continue
+		}
+		far := Extreme{Value: limit, Infinite: falls, Point: slices.Clone(points[0]), Toward: 1}
+		if far.Point[v] = value.Unbounded(); side.Hi.IsFinite() {
+			far.Toward = -1
+		}
+		c.best.improve(far, c.bits)
+	}
+}
