@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -13,8 +12,6 @@ import (
 
 	"github.com/rkbsverify/rkbsverify/internal/goldenfile"
 	"github.com/rkbsverify/rkbsverify/internal/load"
-	"github.com/rkbsverify/rkbsverify/internal/oracle"
-	"github.com/rkbsverify/rkbsverify/internal/vectors"
 )
 
 // maxVectors limits the inputs of golden make.
@@ -23,8 +20,8 @@ const maxVectors = 10_000_000
 // A vectorMaker holds the flags of golden make.
 type vectorMaker struct {
 	*vectorOutput
-	from, to, inputs word
-	count, seed      int
+	sampleFlags
+	inputs word
 }
 
 func goldenMakeCommand(s *session) *cobra.Command {
@@ -44,12 +41,9 @@ where the result saturates, overflows, underflows or leaves its domain.
   verify golden make exp --inputs hard.csv -o exp_test.go --package mymath --name expCases`,
 		Args: positional(1, 1),
 	}
-	m := &vectorMaker{vectorOutput: newVectorOutput(s, cmd), from: "-inf", to: "inf", count: 1000}
+	m := &vectorMaker{vectorOutput: newVectorOutput(s, cmd)}
+	m.sampleFlags.add(cmd, 1000)
 	f := cmd.Flags()
-	f.Var(&m.from, "from", "take inputs from `A`, a number, an expression or -inf")
-	f.Var(&m.to, "to", "take inputs up to `B`")
-	f.Var(count{&m.count, 0, maxVectors}, "count", "take `N` seeded inputs; the edges come on top")
-	f.Var(count{&m.seed, 0, math.MaxInt32}, "seed", "choose the inputs by the seed `N`")
 	f.Var(&m.inputs, "inputs", "take the inputs from `FILE` instead: a table's column x, or an array")
 	cmd.RunE = s.action(func(ctx context.Context, args []string) (status, error) {
 		if m.inputs != "" && slices.ContainsFunc([]string{"from", "to", "count", "seed"}, f.Changed) {
@@ -78,7 +72,7 @@ func (m *vectorMaker) fill(ctx context.Context, expression string) error {
 	if m.inputs != "" {
 		inputs, err = m.readInputs()
 	} else {
-		inputs, err = m.sample(ctx, f)
+		inputs, err = m.draw(ctx, f, m.set.Type)
 	}
 	if err != nil {
 		return err
@@ -87,21 +81,6 @@ func (m *vectorMaker) fill(ctx context.Context, expression string) error {
 		return err
 	}
 	return m.set.Fill(ctx, f, inputs, options)
-}
-
-func (m *vectorMaker) sample(ctx context.Context, f *oracle.Function) (inputs []float64, err error) {
-	t := m.set.Type
-	sample := vectors.Sample{Type: t, Count: m.count, Seed: uint64(m.seed)}
-	if sample.From, err = vectors.End(t, string(m.from), false); err != nil {
-		return nil, fmt.Errorf("--from: %w", err)
-	}
-	if sample.To, err = vectors.End(t, string(m.to), true); err != nil {
-		return nil, fmt.Errorf("--to: %w", err)
-	}
-	if sample.From > sample.To {
-		return nil, fmt.Errorf("there is no %s from %s to %s; mend --from or --to", t.Name, m.from, m.to)
-	}
-	return vectors.Inputs(ctx, sample, func(x float64) (float64, error) { return f.Round(ctx, x, t) })
 }
 
 func (m *vectorMaker) readInputs() ([]float64, error) {

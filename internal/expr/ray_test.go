@@ -18,7 +18,7 @@ func TestRaysContain(t *testing.T) {
 		"max(sin(x), 1/2)", "min(x*sin(x), 1)/x", "abs(x*cos(x))/x",
 	} {
 		e := must(Parse(text, "x"))
-		for _, start := range []int64{7, -7, 13, -40} {
+		for _, start := range []int64{10, -10, 13, -40} {
 			side := interval.Interval{Lo: value.Int(start), Hi: infinite}
 			if start < 0 {
 				side = interval.Interval{Lo: infinite, Hi: value.Int(start)}
