@@ -5,6 +5,7 @@ import (
 	"math/big"
 	"slices"
 
+	"github.com/rkbsverify/rkbsverify/internal/certificate"
 	"github.com/rkbsverify/rkbsverify/internal/expr"
 	"github.com/rkbsverify/rkbsverify/internal/floor"
 	"github.com/rkbsverify/rkbsverify/internal/interval"
@@ -13,11 +14,7 @@ import (
 )
 
 // A Piece is a box on which one rule, at one precision, proves a claim.
-type Piece struct {
-	Box  floor.Box
-	Rule floor.Rule
-	Bits uint
-}
+type Piece = certificate.Piece
 
 // An Outcome is what a search for a proof found. The claim holds if there is neither
 // a counterexample nor a box left; then the pieces tile the ranges.
@@ -60,7 +57,7 @@ func Prove(ctx context.Context, claim *expr.Inequality, over []expr.Binding, opt
 			s.spent, queue = s.spent+a.cost, append(queue[1:], a.halves...)
 			switch {
 			case a.rule != "":
-				out.Pieces = append(out.Pieces, Piece{a.box, a.rule, a.bits})
+				out.Pieces = append(out.Pieces, Piece{Box: a.box, Rule: a.rule, Bits: a.bits})
 			case a.found != nil && (out.Counterexample == nil || simpler(a.found.Point, out.Counterexample.Point)):
 				out.Counterexample = a.found
 			case a.found == nil && a.halves == nil:
