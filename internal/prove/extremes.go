@@ -92,10 +92,10 @@ func infimum(ctx context.Context, e *expr.Expr, over []expr.Binding, digits int,
 			}
 			best.improve(c.best, c.bits)
 			at, _ := slices.BinarySearchFunc(open, c, func(a, b *candidate) int {
-				if b.floor.Below(a.floor, b.bits) {
-					return 1
+				if a.floor.Below(b.floor, b.bits) {
+					return -1
 				}
-				return -1
+				return 1 // of equal floors the newest goes first, so that one of many minima is pursued
 			})
 			open = slices.Insert(open, at, c)
 		}
