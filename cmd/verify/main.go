@@ -27,6 +27,7 @@ var commands = []func(*session) *cobra.Command{
 	compareCommand,
 	evalCommand,
 	goldenCommand,
+	replayCommand,
 	seriesCommand,
 	ulpCommand,
 }

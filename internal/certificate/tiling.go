@@ -112,6 +112,7 @@ func (s *statement) checkTiling(ctx context.Context, pieces []Piece) error {
 		}
 		boxes = append(boxes, corner{box: i, sign: 1})
 	}
+	// Only now is it known that each single-point side has become a cell.
 	for i, p := range pieces {
 		for v, a := range axes {
 			if a.spans[i][0] >= a.spans[i][1] {
