@@ -174,16 +174,29 @@ func Pow(x, y Interval, prec uint) Interval {
 		}
 		return Increasing(power, Whole(), x, prec)
 	}
-	if x.IsFinite() && y.IsFinite() {
-		// x^y is monotone in each argument, so its extremes are at corners.
-		edge := func(v value.Value) Interval {
-			return Hull(Around(value.Pow(v, y.Lo, prec), prec), Around(value.Pow(v, y.Hi, prec), prec), prec)
-		}
-		if r := Hull(edge(x.Lo), edge(x.Hi), prec); r.IsFinite() {
-			return Intersect(r, NonNegative(), prec)
-		}
+	// For each y, x^y is monotone in x: it rises if y ≥ 0 and falls if y ≤ 0.
+	first, last := powersOf(x.Lo, y, prec), powersOf(x.Hi, y, prec)
+	switch s := y.Signs(); {
+	case s&value.Negative == 0:
+		return Interval{first.Lo, last.Hi}
+	case s&value.Positive == 0:
+		return Interval{last.Lo, first.Hi}
 	}
-	return Increasing(value.Exp, NonNegative(), Mul(y, Increasing(value.Log, Whole(), x, prec), prec), prec)
+	return Hull(first, last, prec)
+}
+
+// powersOf encloses base^y, for a base from 0 to +∞.
+func powersOf(base value.Value, y Interval, prec uint) Interval {
+	power := func(v value.Value, prec uint) value.Value { return value.Pow(base, v, prec) }
+	switch value.Compare(base, value.Int(1), prec) {
+	case value.Negative:
+		return Decreasing(power, NonNegative(), y, prec)
+	case value.Zero:
+		return Around(base, prec)
+	case value.Positive:
+		return Increasing(power, NonNegative(), y, prec)
+	}
+	return NonNegative()
 }
 
 // NonNegative returns [0, ∞).
