@@ -76,7 +76,7 @@ func (r ray) far(name string, x asymptote, k int, c span) asymptote {
 		return r.add(relu, r.mul(u, small(-1)))
 	case "atan": // π/2 − atan u = atan(1/u), which lies between (1 − 1/(3u²))/u and 1/u
 		shrink := spanOf(interval.New(value.Sub(one, value.Quo(one, value.Mul(least, least, r.prec), r.prec), r.prec), one, r.prec))
-		return signed(r.add(r.mul(half, constant(value.Pi(r.prec))), r.neg(r.mul(r.term(0, shrink), r.invert(u)))))
+		return r.add(signed(r.mul(half, constant(value.Pi(r.prec)))), r.neg(r.mul(r.term(0, shrink), r.invert(x))))
 	}
 	return nil
 }
