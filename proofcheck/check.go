@@ -34,6 +34,10 @@ type Options struct {
 	Jobs    int      // threads, which never change a result; the default is all cores
 	Claims  []*Claim // the default is Select()
 
+	// MaxWork limits a search by [Prove] or [Bound], in operations on intervals at
+	// 128 bits. The default is DefaultMaxWork.
+	MaxWork int64
+
 	// CrossCheck adds the result "cross-check": f and f_Δ are recomputed with
 	// independent floating-point arithmetic, and must agree.
 	CrossCheck bool
@@ -45,8 +49,27 @@ type Options struct {
 	tamper func(at Place, relation string, left, right *exact.Ball) *exact.Ball
 }
 
+// setDefaults fills in what is unset, and refuses what is out of range.
+func (o *Options) setDefaults() error {
+	o.Digits = cmp.Or(o.Digits, DefaultDigits)
+	switch {
+	case o.Digits < 1 || o.Digits > MaxDigits:
+		return fmt.Errorf("digits must be from 1 to %d, not %d", MaxDigits, o.Digits)
+	case o.MaxBits == 1:
+		return errors.New("the precision limit must be at least 2 bits")
+	case o.Jobs < 0:
+		return fmt.Errorf("jobs must not be negative, and is %d", o.Jobs)
+	case o.MaxWork < 0:
+		return fmt.Errorf("the work limit must not be negative, and is %d", o.MaxWork)
+	}
+	o.MaxBits = cmp.Or(o.MaxBits, exact.DigitsToBits(o.Digits)+spareBits)
+	o.Jobs = cmp.Or(o.Jobs, runtime.GOMAXPROCS(0))
+	return nil
+}
+
 // Progress describes the work in hand: Done of Total rows in one sweep over the
-// data. Total is 0 when a pass has just begun.
+// data. Total is 0 when a pass has just begun. In a search they count work towards
+// its limit, and Bits is 0.
 type Progress struct {
 	Claim       string
 	Bits        uint
@@ -58,17 +81,9 @@ type Progress struct {
 // An error means that the options are wrong. When ctx ends, Check returns at
 // once, and the claims that are left are undecided.
 func Check(ctx context.Context, problem *Problem, opts Options) (*Report, error) {
-	opts.Digits = cmp.Or(opts.Digits, DefaultDigits)
-	switch {
-	case opts.Digits < 1 || opts.Digits > MaxDigits:
-		return nil, fmt.Errorf("digits must be from 1 to %d, not %d", MaxDigits, opts.Digits)
-	case opts.MaxBits == 1:
-		return nil, errors.New("the precision limit must be at least 2 bits")
-	case opts.Jobs < 0:
-		return nil, fmt.Errorf("jobs must not be negative, and is %d", opts.Jobs)
+	if err := opts.setDefaults(); err != nil {
+		return nil, err
 	}
-	opts.MaxBits = cmp.Or(opts.MaxBits, exact.DigitsToBits(opts.Digits)+spareBits)
-	opts.Jobs = cmp.Or(opts.Jobs, runtime.GOMAXPROCS(0))
 	claims := opts.Claims
 	if len(claims) == 0 {
 		claims, _ = Select()

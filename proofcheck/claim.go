@@ -6,6 +6,9 @@
 // raises the precision until it has a [Verdict] and the digits asked for, or
 // reaches a limit.
 //
+// [Prove] decides an inequality of your own at every point of a box, [Replay]
+// checks its certificate, and [Bound] encloses the extremes of an expression.
+//
 // Rows, layers and neurons are counted from 0.
 package proofcheck
 

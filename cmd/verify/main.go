@@ -21,12 +21,14 @@ import (
 
 // commands lists the subcommands, one file each.
 var commands = []func(*session) *cobra.Command{
+	boundCommand,
 	checkCommand,
 	claimsCommand,
 	errataCommand,
 	compareCommand,
 	evalCommand,
 	goldenCommand,
+	proveCommand,
 	replayCommand,
 	seriesCommand,
 	ulpCommand,
@@ -86,6 +88,7 @@ Exit status: 0 all is well, 1 something is disproved or differs,
 2 bad usage or input, 3 undecided.`,
 		Example: `  verify check
   verify check model.safetensors data.csv --activation tanh --digits 50
+  verify prove 'tanh(x) <= x' --for 'x in [0,inf]'
   verify eval '1 - tanh(100)'
   verify series tanh --at 0 --order 9`,
 		SilenceErrors: true,

@@ -71,15 +71,21 @@ func unknownName(name string, called bool, vars []string) error {
 			guess = known[i]
 		}
 	}
+	var err error
 	switch {
 	case guess != "":
-		return fmt.Errorf("unknown name %q; did you mean %s?", name, guess)
+		err = fmt.Errorf("unknown name %q; did you mean %s?", name, guess)
 	case called:
-		return fmt.Errorf("unknown function %q; the names are %s", name, strings.Join(known, " "))
+		err = fmt.Errorf("unknown function %q; the names are %s", name, strings.Join(known, " "))
 	case len(vars) > 0:
-		return fmt.Errorf("unknown name %q; the variables are: %s", name, strings.Join(vars, ", "))
+		err = fmt.Errorf("unknown name %q; the variables are: %s", name, strings.Join(vars, ", "))
+	default:
+		err = fmt.Errorf("unknown name %q; a variable needs a value, as in %s=1", name, name)
 	}
-	return fmt.Errorf("unknown name %q; a variable needs a value, as in %s=1", name, name)
+	if called {
+		return err
+	}
+	return &unboundError{err, name, guess}
 }
 
 // withinEdits reports whether n insertions, deletions, replacements or swaps can turn a into b.

@@ -120,6 +120,7 @@ func infimum(ctx context.Context, e *expr.Expr, over []expr.Binding, digits int,
 			break
 		}
 	}
+	open = slices.DeleteFunc(open, func(c *candidate) bool { return c.halved && slices.Contains(closed, c) })
 	return best.conclude(append(closed, open...), bits), nil
 }
 

@@ -136,6 +136,15 @@ func (c *Check) summary() string {
 	for _, r := range c.Results {
 		tally[r.Verdict]++
 	}
+	text := fmt.Sprintf("%s at %s: %s.", counted(len(c.Results), "claim"), counted(c.Digits, "digit"), tallyText(tally))
+	if c.Golden != nil {
+		text += " " + c.Golden.summary()
+	}
+	return text
+}
+
+// tallyText says how many claims have each verdict.
+func tallyText(tally map[proofcheck.Verdict]int) string {
 	var parts []string
 	for _, kind := range []struct {
 		verdict   proofcheck.Verdict
@@ -152,11 +161,7 @@ func (c *Check) summary() string {
 			parts = append(parts, fmt.Sprintf("%d %s", n, kind.many))
 		}
 	}
-	text := fmt.Sprintf("%s at %s: %s.", counted(len(c.Results), "claim"), counted(c.Digits, "digit"), strings.Join(parts, ", "))
-	if c.Golden != nil {
-		text += " " + c.Golden.summary()
-	}
-	return text
+	return strings.Join(parts, ", ")
 }
 
 func (g *Golden) summary() string {

@@ -1,0 +1,55 @@
+package load
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+)
+
+// Limits on a list of claims. docs/prove.md states them.
+const (
+	maxClaims     = 10_000
+	maxClaimsSize = 4 << 20
+)
+
+// A ClaimLine is a line "CLAIM for RANGES" of a list.
+type ClaimLine struct {
+	Number int
+	Claim  string   // from the start of the line, so that its columns are the file's
+	Ranges []string // the text after "for", if there is one
+}
+
+var forWord = regexp.MustCompile(`(?i)[,;]?[\s\pZ]*\bfor\b(?:[\s\pZ]+all\b)?`)
+
+// Claims reads a list of claims, one to a line. A # starts a comment.
+func Claims(path string) ([]ClaimLine, error) {
+	data, err := readLimited(path)
+	if err != nil {
+		return nil, readError(path, err)
+	}
+	if len(data) > maxClaimsSize {
+		return nil, fmt.Errorf("%s: a list of claims is limited to 4 MiB; split it", path)
+	}
+	text, err := file{path, data}.text()
+	if err != nil {
+		return nil, err
+	}
+	var claims []ClaimLine
+	number := 0
+	for line := range strings.Lines(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)) {
+		number++
+		line, _, _ = strings.Cut(strings.TrimSuffix(line, "\n"), "#")
+		if strings.TrimSpace(line) == "" {
+			continue
+		}
+		if len(claims) == maxClaims {
+			return nil, fmt.Errorf("%s: line %d: a list is limited to %d claims; split it", path, number, maxClaims)
+		}
+		parts := forWord.Split(line, 2)
+		claims = append(claims, ClaimLine{number, parts[0], parts[1:]})
+	}
+	if claims == nil {
+		return nil, fmt.Errorf("%s: the file holds no claim; write one to a line, as in: tanh(x) <= x for x in [0,inf]", path)
+	}
+	return claims, nil
+}
