@@ -46,6 +46,7 @@ applicable.`,
 		RunE: s.action(c.run),
 	}
 	addModelFlags(cmd, &c.files)
+	s.addReportFlags(cmd)
 	f := cmd.Flags()
 	f.Var(&c.globs, "claim", "check only the claims that match `GLOB`; may be repeated (see verify claims)")
 	f.Var(&c.saveGolden, "save-golden", "save every verdict and value in the golden `FILE`")
@@ -92,7 +93,7 @@ func (c *checker) run(ctx context.Context, args []string) (status, error) {
 			return statusBadInput, err
 		}
 	}
-	if err := c.emit(ctx, result.WriteText, result.WriteJSON); err != nil {
+	if err := c.publish(ctx, &result, result.WriteText, result.WriteJSON); err != nil {
 		return statusBadInput, err
 	}
 	if c.saveGolden != "" {

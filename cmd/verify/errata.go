@@ -11,7 +11,7 @@ import (
 )
 
 func errataCommand(s *session) *cobra.Command {
-	return &cobra.Command{
+	cmd := &cobra.Command{
 		Use:   "errata [GLOB…]",
 		Short: "Refute the paper's false statements, each on its counterexample",
 		Long: `Refute the statements that are false as they stand in our machine-read copy of
@@ -26,6 +26,8 @@ To try one on your own network, give its ID to 'verify check --claim'.`,
   verify errata window --json -`,
 		RunE: s.action(s.runErrata),
 	}
+	s.addReportFlags(cmd)
+	return cmd
 }
 
 func (s *session) runErrata(ctx context.Context, globs []string) (_ status, err error) {
@@ -36,7 +38,7 @@ func (s *session) runErrata(ctx context.Context, globs []string) (_ status, err 
 	if err := s.checkOutputs(nil); err != nil {
 		return statusBadInput, err
 	}
-	var result report.Check
+	result := report.Check{Refuting: true}
 	if result.Report, err = proofcheck.CheckErrata(ctx, options); err != nil {
 		return statusBadInput, err
 	}
@@ -46,7 +48,7 @@ func (s *session) runErrata(ctx context.Context, globs []string) (_ status, err 
 		}
 		return result.WriteText(w)
 	}
-	return errataStatus(result.Results), s.emit(ctx, asText, result.WriteJSON)
+	return errataStatus(result.Results), s.publish(ctx, &result, asText, result.WriteJSON)
 }
 
 // errataStatus returns the exit status of results that should all fail.

@@ -91,6 +91,7 @@ Exit status: 0 all is well, 1 something is disproved or differs,
   verify prove 'tanh(x) <= x' --for 'x in [0,inf]'
   verify eval '1 - tanh(100)'
   verify series tanh --at 0 --order 9`,
+		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
@@ -103,5 +104,6 @@ Exit status: 0 all is well, 1 something is disproved or differs,
 	for _, command := range commands {
 		root.AddCommand(command(s))
 	}
+	completeFlags(root)
 	return root
 }

@@ -41,6 +41,7 @@ With --file, each line is a claim with its ranges, and # starts a comment:
 		RunE: s.action(p.run),
 	}
 	p.addSearchFlags(cmd)
+	s.addReportFlags(cmd)
 	cmd.Flags().Var(&p.file, "file", "prove each claim in `FILE`")
 	cmd.Flags().Var(&p.certificate, "certificate", "if the claim holds, save the proof in `FILE`, for verify replay")
 	return cmd
@@ -63,7 +64,7 @@ func (p *prover) run(ctx context.Context, args []string) (status, error) {
 		return statusBadInput, err
 	}
 	result := report.Proofs{File: string(p.file), Digits: p.digits, List: proofs}
-	if err := p.emit(ctx, result.WriteText, result.WriteJSON); err != nil {
+	if err := p.publish(ctx, &result, result.WriteText, result.WriteJSON); err != nil {
 		return statusBadInput, err
 	}
 	verdict := result.Verdict()

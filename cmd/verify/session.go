@@ -27,6 +27,7 @@ type session struct {
 	maxBits int // 0: the default for the digits
 	jobs    int // 0: all cores
 	json    word
+	junit   word
 	timeout timeLimit
 
 	stdout, stderr io.Writer
@@ -75,6 +76,7 @@ func (s *session) checkOptions() proofcheck.Options {
 // checkOutputs refuses, before the work starts, a --json file or another
 // output that cannot be written or is one of the inputs.
 func (s *session) checkOutputs(inputs []string, outputs ...string) error {
+	outputs = append(outputs, s.reportFiles()...)
 	if s.json != "-" {
 		outputs = append(outputs, string(s.json))
 	}
@@ -97,6 +99,9 @@ func (s *session) writeFile(ctx context.Context, path string, fill func(io.Write
 func (s *session) emit(ctx context.Context, asText, asJSON func(io.Writer) error) error {
 	s.progress.stop()
 	show := asText
+	if wantsColour(s.stdout) {
+		show = coloured(asText)
+	}
 	if s.json == "-" {
 		show = asJSON
 	} else if s.json != "" {

@@ -47,6 +47,7 @@ error is over --max-ulp.`,
   verify ulp tanh --type float32 --exec './mytanh' --exhaustive --shard 2/8 --json part2.json
   verify ulp --merge part*.json --baseline last-release.json`,
 	}
+	s.addReportFlags(cmd)
 	f := cmd.Flags()
 	u := &ulpRun{session: s, given: f.Changed, limit: "1"}
 	f.Var(&u.typeName, "type", "the `TYPE` of x and y: float64, float32, float16 or bfloat16")
@@ -93,7 +94,7 @@ func (u *ulpRun) run(ctx context.Context, args []string) (_ status, err error) {
 	if err != nil {
 		return statusBadInput, err
 	}
-	if err := u.emit(ctx, u.report.WriteText, u.report.WriteJSON); err != nil {
+	if err := u.publish(ctx, &u.report, u.report.WriteText, u.report.WriteJSON); err != nil {
 		return statusBadInput, err
 	}
 	switch verdict, detail := u.report.Verdict(); verdict {

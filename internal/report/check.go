@@ -12,7 +12,8 @@ import (
 // A Check is the result of checking claims on one problem.
 type Check struct {
 	*proofcheck.Report
-	Golden *Golden // nil without a comparison
+	Golden   *Golden // nil without a comparison
+	Refuting bool    // the claims are errata on their counterexamples, so they should fail
 }
 
 // A Golden is the comparison of a report with a golden file.
