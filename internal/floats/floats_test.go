@@ -84,3 +84,14 @@ func TestSpecialText(t *testing.T) {
 		t.Errorf("1/10 is %v", got)
 	}
 }
+
+func TestExponentsBeyondABall(t *testing.T) {
+	for text, want := range map[string]string{
+		"1e399999999999999999": "inf", "-1e399999999999999999": "-inf", "0x1p1399999999999999999": "inf",
+		"1e-399999999999999999": "0x0p+0", "-1e-399999999999999999": "-0x0p+0", "-0x1p-1399999999999999999": "-0x0p+0",
+	} {
+		if got := Hex(Float32.RoundNumber(exact.MustNumber(text))); got != want {
+			t.Errorf("%s: got %s, want %s", text, got, want)
+		}
+	}
+}

@@ -72,6 +72,14 @@ func (t Type) RoundNumber(n exact.Number) float64 {
 	if v, ok := t.Round(x.SetNumber(n, 128)); ok {
 		return v
 	}
+	// A ball that has no sign met the end of exact's exponents, far outside every type.
+	if !x.IsFinite() || x.Sign() == 0 {
+		sign := n.Sign()
+		if n.Cmp(exact.IntNumber(int64(sign))) == sign {
+			return math.Inf(sign)
+		}
+		return math.Copysign(0, float64(sign))
+	}
 	// n is within 2^−120 of a tie, so its exponent is small beside its length.
 	if q, ok := n.Rat(); ok {
 		return t.RoundRat(q)
