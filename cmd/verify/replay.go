@@ -80,6 +80,9 @@ func readCertificate(path string) (*certificate.File, error) {
 		return nil, err
 	}
 	defer file.Close()
+	if info, err := file.Stat(); err == nil && info.Size() > certificate.MaxSize {
+		return nil, fmt.Errorf("%s: %w", path, certificate.ErrSize)
+	}
 	data, err := io.ReadAll(io.LimitReader(file, certificate.MaxSize+1))
 	if err != nil {
 		return nil, err

@@ -15,7 +15,7 @@ import (
 // Format names the version of the file format.
 const Format = "rkbsverify/certificate/1"
 
-// Limits on a certificate. docs/certificates.md states them.
+// Limits on a certificate. docs/limits.md states them.
 const (
 	MaxSize      = 256 << 20 // bytes
 	maxVariables = 6

@@ -18,7 +18,8 @@ import (
 	"github.com/rkbsverify/rkbsverify/internal/value"
 )
 
-var errSize = fmt.Errorf("the certificate is larger than the limit of %d MiB; prove the claim on smaller ranges", MaxSize>>20)
+// ErrSize is the error for a certificate of more than MaxSize bytes.
+var ErrSize = fmt.Errorf("the certificate is larger than the limit of %d MiB; prove the claim on smaller ranges", MaxSize>>20)
 
 // Write writes f as JSON, with one piece on each line. It refuses what Read would.
 func (f *File) Write(w io.Writer) error {
@@ -43,7 +44,7 @@ func (f *File) Write(w io.Writer) error {
 		out = fmt.Appendf(out, "\n    {\"box\": [%s], \"rule\": %q, \"bits\": %d},", strings.Join(sides, ", "), p.Rule, p.Bits)
 	}
 	if out = append(bytes.TrimSuffix(out, []byte(",")), "\n  ]\n}\n"...); len(out) > MaxSize {
-		return errSize
+		return ErrSize
 	}
 	_, err := w.Write(out)
 	return err
@@ -73,7 +74,7 @@ func Read(name string, data []byte) (*File, error) {
 
 func parse(data []byte) (*File, error) {
 	if len(data) > MaxSize {
-		return nil, errSize
+		return nil, ErrSize
 	}
 	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	if err != nil {

@@ -27,7 +27,7 @@ var (
 	namePattern   = regexp.MustCompile(`^[\pL_][\pL0-9_]*`)
 
 	// spellings maps other ways to write a symbol, as pasted from typeset text, to ours.
-	spellings = map[string]string{"**": "^", "−": "-", "×": "*", "·": "*", "⋅": "*", "÷": "/", "≤": "<=", "≥": ">="}
+	spellings = map[string]string{"**": "^", "−": "-", "–": "-", "×": "*", "·": "*", "⋅": "*", "÷": "/", "≤": "<=", "≥": ">="}
 )
 
 // scan returns the first token of source at or after the byte offset from.

@@ -1,12 +1,13 @@
 package load
 
 import (
+	"errors"
 	"fmt"
 	"regexp"
 	"strings"
 )
 
-// Limits on a list of claims. docs/prove.md states them.
+// Limits on a list of claims. docs/limits.md states them.
 const (
 	maxClaims     = 10_000
 	maxClaimsSize = 4 << 20
@@ -23,12 +24,9 @@ var forWord = regexp.MustCompile(`(?i)[,;]?[\s\pZ]*\bfor\b(?:[\s\pZ]+all\b)?`)
 
 // Claims reads a list of claims, one to a line. A # starts a comment.
 func Claims(path string) ([]ClaimLine, error) {
-	data, err := readLimited(path)
+	data, err := readLimited(path, maxClaimsSize, errors.New("a list of claims is limited to 4 MiB; split it"))
 	if err != nil {
 		return nil, readError(path, err)
-	}
-	if len(data) > maxClaimsSize {
-		return nil, fmt.Errorf("%s: a list of claims is limited to 4 MiB; split it", path)
 	}
 	text, err := file{path, data}.text()
 	if err != nil {

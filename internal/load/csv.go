@@ -1,6 +1,7 @@
 package load
 
 import (
+	"errors"
 	"fmt"
 	"regexp"
 	"strings"
@@ -52,6 +53,8 @@ func (s *textSheet) float(col int, t floats.Type) (float64, error) {
 	switch {
 	case cell == "":
 		return 0, fmt.Errorf("%s: the cell is empty; fill it in, with nan if that is meant (in pandas, na_rep=\"nan\")", s.place(col))
+	case err != nil && numberLike.MatchString(cell): // past a limit, or a division by 0
+		return 0, fmt.Errorf("%s: %w", s.place(col), err)
 	case err != nil:
 		return 0, fmt.Errorf("%s: %s is not a number; write a decimal, a hexadecimal float, inf or nan", s.place(col), quote(cell))
 	}
@@ -63,7 +66,7 @@ func (s *textSheet) float(col int, t floats.Type) (float64, error) {
 func (s *textSheet) number(col int) (exact.Number, error) {
 	cell := s.row.cells[col]
 	text := plain(cell)
-	n, err := exact.ParseNumber(text)
+	n, err := parseNumber(text)
 	switch {
 	case err == nil:
 		s.recordMark(&s.points, '.', col)
@@ -79,7 +82,7 @@ func (s *textSheet) number(col int) (exact.Number, error) {
 		return n, fmt.Errorf("%s: %s is %w; fill it in or remove the row", s.place(col), quote(cell), ErrNotFinite)
 	case missingValue.MatchString(cell):
 		return n, fmt.Errorf("%s: %s is not a finite number; fill it in or remove the row", s.place(col), quote(cell))
-	case text != cell:
+	case text != cell && !errors.Is(err, errTooLarge):
 		return n, fmt.Errorf("%s: %s is not a number; write it with one decimal mark and no thousands separators", s.place(col), quote(cell))
 	}
 	return n, fmt.Errorf("%s: %w", s.place(col), err)

@@ -13,7 +13,7 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// Limits on input. docs/formats.md states them.
+// Limits on input. docs/limits.md states them.
 const (
 	maxFileSize   = 1 << 30
 	maxNumbers    = 100_000_000 // in one model, or in the rows used of one table
@@ -30,7 +30,7 @@ type file struct {
 }
 
 func readFile(path string) (file, error) {
-	data, err := readLimited(path)
+	data, err := readLimited(path, maxFileSize, errFileSize)
 	if err == nil && len(data) == 0 {
 		err = errEmpty
 	}
@@ -56,7 +56,8 @@ var (
 	errFileSize = errors.New("the file is larger than the limit of 1 GiB; use a smaller model or fewer rows")
 )
 
-func readLimited(path string) ([]byte, error) {
+// readLimited returns tooLarge for a file of more than limit bytes.
+func readLimited(path string, limit int64, tooLarge error) ([]byte, error) {
 	f, err := os.Open(path)
 	if err != nil {
 		return nil, err
@@ -68,14 +69,14 @@ func readLimited(path string) ([]byte, error) {
 		return nil, err
 	case info.IsDir():
 		return nil, errors.New("this is a folder; name a file inside it")
-	case info.Size() > maxFileSize:
-		return nil, errFileSize
+	case info.Size() > limit:
+		return nil, tooLarge
 	}
 	// A pipe has no size, so the limit also applies while reading.
 	buf := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
-	n, err := buf.ReadFrom(io.LimitReader(f, maxFileSize+1))
-	if n > maxFileSize {
-		return nil, errFileSize
+	n, err := buf.ReadFrom(io.LimitReader(f, limit+1))
+	if n > limit {
+		return nil, tooLarge
 	}
 	return buf.Bytes(), err
 }

@@ -69,7 +69,7 @@ func (m *model) setAlphas(req Request) error {
 
 // flagNumber reads a flag's value, which must not be negative.
 func flagNumber(flag, text string) (exact.Number, error) {
-	n, err := exact.ParseNumber(strings.TrimSpace(text))
+	n, err := parseNumber(strings.TrimSpace(text))
 	if err != nil {
 		return n, fmt.Errorf("%s: %w", flag, err)
 	}

@@ -47,6 +47,9 @@ func parseJSON(f file) (jsonValue, error) {
 	doc := &jsonDocument{file: f.name, text: text}
 	var syntax *json.SyntaxError
 	if errors.As(json.Unmarshal([]byte(text), new(struct{})), &syntax) {
+		if strings.HasSuffix(syntax.Error(), "exceeded max depth") {
+			return jsonValue{}, fmt.Errorf("%s: brackets are nested deeper than the limit of 10000 levels; check that this is a problem file", doc.place(int(syntax.Offset)-1))
+		}
 		return jsonValue{}, fmt.Errorf("%s: %w; write plain JSON, with no comments and no comma before a closing bracket, and put fractions in quotes",
 			doc.place(max(int(syntax.Offset)-1, 0)), syntax)
 	}
@@ -200,7 +203,11 @@ func (v jsonValue) number() exact.Number {
 	if text[0] == '"' {
 		text = strings.TrimSpace(v.string())
 	}
-	n, err := exact.ParseNumber(text)
+	parse := parseNumber
+	if strings.HasPrefix(v.path, "scaling") { // a saturated neuron's scale can be of any size
+		parse = exact.ParseNumber
+	}
+	n, err := parse(text)
 	v.fail(err)
 	return n
 }

@@ -105,7 +105,7 @@ func TestBadProblemFiles(t *testing.T) {
 		{`0.5}`, `0.5}, "scaling": [{"mu2": [0]}]`, "scaling[0].mu2[0] … not positive"},
 		{`0.5}`, `0.5}, "scaling": [{"mu2": [1, 1]}]`, "scaling[0].mu2: it has 2 numbers"},
 		{`0.5}}`, `0.5}`, "line 3 … unexpected end"},
-		{`0.1`, strings.Repeat("[", 50_000), "max depth"},
+		{`0.1`, strings.Repeat("[", 50_000), "nested deeper than the limit"},
 	} {
 		wantError(t, Request{Model: write(t, "p.json", strings.Replace(smallProblem, c[0], c[1], 1))}, c[2])
 	}

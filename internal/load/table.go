@@ -183,7 +183,7 @@ func countsColumns(r record, s sample) (bool, error) {
 // a broken one. Such a row must be reported and not dropped as a title.
 func (r record) isData(width int) bool {
 	if 2*r.width() <= width {
-		return numberLike.MatchString(r.cells[0])
+		return numberLike.MatchString(r.cells[slices.IndexFunc(r.cells, func(cell string) bool { return cell != "" })])
 	}
 	return r.numbers() > 0 || !slices.ContainsFunc(r.cells, func(cell string) bool { return !missingValue.MatchString(cell) })
 }

@@ -36,9 +36,12 @@ func read(path string) (*Result, error) {
 		return nil, err
 	}
 	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), maxSaved))
+	data, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), maxSaved+1))
 	if err != nil {
 		return nil, err
+	}
+	if len(data) > maxSaved {
+		return nil, fmt.Errorf("larger than the limit of %d MiB for a saved score", maxSaved>>20)
 	}
 	r := new(Result)
 	if err := json.Unmarshal(data, r); err != nil {
