@@ -27,7 +27,7 @@ type Fact struct {
 type Files struct {
 	Model, Data, After                   string
 	Activations, Targets, Alphas, Layers []string
-	Loss, Step, Rate                     string
+	Loss, Step, Rate, Layout             string
 	Rows                                 int
 }
 

@@ -28,16 +28,23 @@ func checkCommand(s *session) *cobra.Command {
 		Long: `Take one training step on a network and check the claims about it, above all
 that the change in the outputs is an inner product: f_Δ(x) = ⟨Φ(x), Ψ⟩.
 
-MODEL is a safetensors file, with DATA as CSV or .npy, or a problem file, which
-holds its own data. With neither, a built-in trained iris network is used.
+MODEL is an ONNX, PyTorch (.pt), safetensors or .npz file, with DATA as CSV or
+.npy, or a problem file, which holds its own data. With neither, a built-in
+trained iris network is used. Nothing in a pickle is ever run.
+
+A .pt, safetensors or .npz file holds only weights, so it needs --activation, and
+is taken for a plain chain of layers; verify compare tests that. If names and
+shapes leave the order or the layout open, give --layers or --layout.
 
 Each claim holds, fails, is not applicable (a hypothesis is false) or is
 undecided. The status is 1 if one fails or a golden file differs. Otherwise it
 is 3 if one is undecided, or if identity or a claim named by --claim is not
 applicable.`,
 		Example: `  verify check
+  verify check model.onnx data.csv
   verify check model.safetensors data.csv --activation tanh --digits 50
-  verify check model.safetensors data.csv --activation relu --lr 1e-6 --claim identity
+  verify check model.npz data.csv --activation tanh --layout in-out
+  verify check model.pt data.csv --activation relu --lr 1e-6 --claim identity
   verify check before.safetensors data.csv --activation tanh --after after.safetensors
   verify check problem.json --cross-check --json report.json
   verify check --rows 10 --save-golden iris.golden.json

@@ -63,7 +63,7 @@ func (c *comparer) run(ctx context.Context, args []string) (status, error) {
 		}
 	}
 	if c.grads != "" {
-		if job.Gradients, err = load.Gradients(string(c.grads), c.problem, c.files.Layers); errors.Is(err, load.ErrNotFinite) {
+		if job.Gradients, err = load.Gradients(string(c.grads), c.problem, load.Request(c.files)); errors.Is(err, load.ErrNotFinite) {
 			out.NotFinite = err.Error()
 		} else if err != nil {
 			return statusBadInput, err

@@ -21,6 +21,7 @@ func addModelFlags(cmd *cobra.Command, files *proofcheck.Files) {
 	f.Var((*word)(&files.After), "after", "the step is this checkpoint `MODEL` minus the first")
 	f.Var((*words)(&files.Alphas), "alpha", "the bias scale α per layer, `A[,A...]`, for a framework's model")
 	f.Var((*words)(&files.Layers), "layers", "layer order `NAME,...`, when names and shapes leave it open")
+	f.Var((*word)(&files.Layout), "layout", "the weights' `LAYOUT`, when shapes leave it open: out-in (PyTorch) or in-out (scikit-learn)")
 	f.Var(count{&files.Rows, 1, math.MaxInt32}, "rows", "use only the first `N` rows")
 }
 

@@ -43,7 +43,7 @@ func TestPyTorchOnIris(t *testing.T) {
 		if j.Outputs, err = load.Outputs(iris+"outputs.npy", j.Problem, j.Type, false); err != nil {
 			t.Fatal(err)
 		}
-		if j.Gradients, err = load.Gradients(iris+"grads.safetensors", j.Problem, nil); err != nil {
+		if j.Gradients, err = load.Gradients(iris+"grads.safetensors", j.Problem, load.Request{}); err != nil {
 			t.Fatal(err)
 		}
 		return j

@@ -155,13 +155,13 @@ func FuzzFiles(f *testing.F) {
 		f.Add([]byte(text))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		readModel(file{"m", data}, nil)
+		readModel(file{"m", data}, arrangement{})
 		if p, err := DecodeProblem("p", data); err == nil {
 			if _, err := DecodeProblem("p", EncodeProblem(p)); err != nil {
 				t.Fatal(err)
 			}
 		}
-		m, _ := readModel(file{"m", net}, nil)
+		m, _ := readModel(file{"m", net}, arrangement{})
 		req := Request{Activations: []string{"tanh"}}
 		s, err := openSheet(file{"d", data})
 		if err == nil && m.setActivations(req) == nil && m.setStep(req) == nil && m.readSheet(s, req) == nil {

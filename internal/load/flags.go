@@ -109,7 +109,7 @@ func (m *model) setStep(req Request) (err error) {
 		if flagged {
 			return errors.New("--after gives the whole step; leave out --lr and --step, or leave out --after")
 		}
-		return m.setStepTo(req.After, req.Layers)
+		return m.setStepTo(req.After, req)
 	}
 	if m.Step.Kind == "" || m.Step.Kind == network.GivenStep && flagged {
 		m.Step = defaultStep
@@ -127,13 +127,9 @@ func (m *model) setStep(req Request) (err error) {
 }
 
 // setStepTo makes the step the exact difference between a later checkpoint and m.
-func (m *model) setStepTo(path string, layers []string) error {
+func (m *model) setStepTo(path string, req Request) error {
 	const remedy = "--after needs a later checkpoint of the same network"
-	f, err := readFile(path)
-	if err != nil {
-		return err
-	}
-	after, err := readModel(f, layers)
+	after, err := req.readBeside(path)
 	switch {
 	case err != nil:
 		return err

@@ -15,24 +15,24 @@ type signature struct {
 	content    func(data []byte) bool // may be nil
 }
 
-// A modelFormat is one kind of model file. The layer names given to read are
-// those of --layers. A format that is recognised but cannot be read has a
-// remedy in place of read.
+// A modelFormat is one kind of model file. It has read if it describes a whole
+// network, and otherwise weights. The layer names are those of --layers.
 type modelFormat struct {
 	signature
-	read   func(f file, layers []string) (*model, error)
-	remedy string
+	read    func(f file, layers []string) (*model, error)
+	weights func(f file, layers []string) (*weights, error)
 }
 
 const saveAsSafetensors = "save the weights with safetensors.torch.save_file(model.state_dict(), \"model.safetensors\")"
 
 var modelFormats = []modelFormat{
-	{signature{"safetensors", []string{".safetensors"}, isSafetensors}, readSafetensors, ""},
-	{signature{"problem file", []string{".json"}, isJSONObject}, readProblemFile, ""},
-	{signature{"ONNX", []string{".onnx"}, nil}, nil, saveAsSafetensors},
-	{signature{"PyTorch pickle", []string{".pt", ".pth", ".ckpt", ".bin"}, nil}, nil, saveAsSafetensors},
-	{signature{"NumPy archive", []string{".npz"}, nil}, nil,
-		"save the arrays with safetensors.numpy.save_file, as 0.weight (outputs × inputs), 0.bias, 1.weight, …"},
+	{signature{"safetensors", []string{".safetensors"}, isSafetensors}, nil, readSafetensors},
+	{signature{"PyTorch state dict", []string{".pt", ".pth", ".ckpt", ".bin"}, isTorch}, nil, readTorch},
+	{signature{"NumPy archive", []string{".npz"}, isNpz}, nil, readNpz},
+	{signature{"problem file", []string{".json"}, isJSONObject}, readProblemFile, nil},
+	{signature{"ONNX", []string{".onnx"}, nil}, func(f file, _ []string) (*model, error) {
+		return nil, fmt.Errorf("%s: ONNX files cannot be read; %s", f.name, saveAsSafetensors)
+	}, nil},
 }
 
 // A dataFormat is one kind of data file, with a remedy if it cannot be read.
@@ -75,21 +75,37 @@ func recognise[F recogniser](formats []F, f file) (format F, ok bool) {
 	return format, false
 }
 
-func readModel(f file, layers []string) (*model, error) {
+func readModel(f file, a arrangement) (*model, error) {
 	format, ok := recognise(modelFormats, f)
 	switch {
 	case bytes.HasPrefix(f.data, []byte("version https://git-lfs")):
 		return nil, fmt.Errorf("%s: this is a Git LFS pointer, not the model; run git lfs pull", f.name)
 	case !ok:
-		return nil, fmt.Errorf("%s: not a model; give a .safetensors file or a .json problem file first, and the data second", f.name)
-	case format.read == nil:
-		return nil, fmt.Errorf("%s: %s files cannot be read; %s", f.name, format.name, format.remedy)
+		return nil, fmt.Errorf("%s: not a model; give a .onnx, .pt, .safetensors or .npz file or a .json problem file first, and the data second", f.name)
 	}
-	m, err := format.read(f, layers)
+	m, err := format.model(f, a)
 	if err != nil {
 		return nil, err
 	}
 	m.file, m.format = f.name, format.name
+	return m, nil
+}
+
+func (format modelFormat) model(f file, a arrangement) (m *model, err error) {
+	if format.read != nil {
+		// --layout may be meant for the file of --after or --grads.
+		if m, err = format.read(f, a.layers); err == nil && a.layout != "" {
+			m.origin.notes = append(m.origin.notes, note(false, "--layout does not apply to "+f.name+", which states its own"))
+		}
+		return m, err
+	}
+	w, err := format.weights(f, a.layers)
+	if err == nil {
+		m, err = w.model(a)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", f.name, err)
+	}
 	return m, nil
 }
 

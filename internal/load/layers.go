@@ -24,83 +24,65 @@ func (l denseLayer) String() string {
 	return fmt.Sprintf("%s (%d → %d)", quote(l.name), l.inputs(), l.outputs())
 }
 
-// modelFromTensors builds a model from a state dict, in the order of the given
-// names if there are any.
-func modelFromTensors(tensors []*tensor, names []string) (*model, error) {
-	layers, err := pairTensors(tensors)
-	if err != nil {
-		return nil, err
-	}
-	m := &model{Problem: network.Problem{Form: network.PlainForm}}
-	if len(names) > 0 {
-		layers, err = orderByFlag(layers, names)
-	} else {
-		layers, err = orderByNamesAndShapes(layers)
-		m.origin.orderAssumed = len(layers) > 1
-	}
-	if err != nil {
-		return nil, err
-	}
-	for _, l := range layers {
-		layer, err := l.decode()
-		if err != nil {
-			return nil, err
-		}
-		m.Layers = append(m.Layers, layer)
-	}
-	return m, nil
-}
+const onlyDense = "only a chain of fully connected layers can be checked, so export just that part"
 
-// pairTensors groups tensors into layers, in natural order. It refuses any
+var errTooManyTensors = fmt.Errorf("it has over %d tensors, and the limit is %d layers; use a smaller model", 2*maxLayers, maxLayers)
+
+// pairTensors groups tensors into layers, and keeps their order. It refuses any
 // tensor that is not part of a dense layer: leaving one out would verify
-// another network than the user's.
-func pairTensors(tensors []*tensor) ([]denseLayer, error) {
-	const onlyDense = "only a chain of fully connected layers can be checked, so export just that part"
-	if len(tensors) > 2*maxLayers {
-		return nil, fmt.Errorf("it has %d tensors, and the limit is %d layers; use a smaller model", len(tensors), maxLayers)
+// another network than the user's. Matrices come as outputs × inputs, and
+// messages show them in the layout of the file.
+func pairTensors(parameters []parameter, layout weightLayout) ([]denseLayer, error) {
+	what := func(t *tensor) string {
+		shape := t.shape
+		if layout == inOut && len(shape) == 2 {
+			shape = []int{shape[1], shape[0]}
+		}
+		return fmt.Sprintf("tensor %s of shape %v", quote(t.name), shape)
 	}
-	slices.SortFunc(tensors, func(a, b *tensor) int { return naturalCompare(a.name, b.name) })
 	var layers []denseLayer
-	var biases []*tensor
-	total := 0
-	for _, t := range tensors {
-		name, role := splitTensorName(t.name)
-		what := fmt.Sprintf("tensor %s of shape %v", quote(t.name), t.shape)
-		switch {
-		case role == "weight" && len(t.shape) > 2:
-			return nil, fmt.Errorf("%s belongs to a convolution; %s", what, onlyDense)
-		case role == "weight" && len(t.shape) < 2, strings.HasPrefix(role, "running_"), role == "num_batches_tracked":
-			return nil, fmt.Errorf("%s belongs to a normalisation layer or a learned activation; %s", what, onlyDense)
-		case role != "weight" && role != "bias":
-			return nil, fmt.Errorf("%s is not named LAYER.weight (outputs × inputs) or LAYER.bias; rename it if it is one; %s", what, onlyDense)
-		case t.kind != floatKind && t.kind != bfloatKind:
-			return nil, fmt.Errorf("%s has type %s; save the weights as F64, F32, F16 or BF16", what, t.typeName)
-		case len(t.data) == 0:
-			return nil, fmt.Errorf("%s is empty; every layer needs an input and an output", what)
-		case role == "weight":
-			layers = append(layers, denseLayer{name: name, weight: t})
-		default:
-			biases = append(biases, t)
-		}
-		total += len(t.data) / t.size
+	var biases []parameter
+	var total int64
+	find := func(name string) int {
+		return slices.IndexFunc(layers, func(l denseLayer) bool { return l.name == name })
 	}
-	for _, t := range biases {
-		name, _ := splitTensorName(t.name)
-		i := slices.IndexFunc(layers, func(l denseLayer) bool { return l.name == name })
-		if i < 0 || layers[i].bias != nil {
-			return nil, fmt.Errorf("tensor %s has no weight beside it; %s", quote(t.name), onlyDense)
+	for _, p := range parameters {
+		switch t, role := p.tensor, p.role; {
+		case role == "weight" && len(t.shape) > 2:
+			return nil, fmt.Errorf("%s belongs to a convolution; %s", what(t), onlyDense)
+		case role == "weight" && len(t.shape) < 2, strings.HasPrefix(role, "running_"), role == "num_batches_tracked":
+			return nil, fmt.Errorf("%s belongs to a normalisation layer or a learned activation; %s", what(t), onlyDense)
+		case role != "weight" && role != "bias":
+			return nil, fmt.Errorf("tensor %s is not named LAYER.weight or LAYER.bias; rename it if it is one; %s", quote(t.name), onlyDense)
+		case t.kind != floatKind && t.kind != bfloatKind:
+			return nil, fmt.Errorf("tensor %s has type %s; save the weights as float64, float32, float16 or bfloat16", quote(t.name), t.typeName)
+		case t.entries() == 0:
+			return nil, fmt.Errorf("tensor %s is empty; every layer needs an input and an output", quote(t.name))
+		case role == "bias":
+			biases = append(biases, p)
+		case find(p.layer) >= 0:
+			return nil, fmt.Errorf("tensor %s is a second weight of layer %s; keep one", quote(t.name), quote(p.layer))
+		default:
+			layers = append(layers, denseLayer{name: p.layer, weight: t})
 		}
-		if w := layers[i].weight; !slices.Equal(t.shape, w.shape[:1]) {
-			return nil, fmt.Errorf("tensor %s has shape %v, but %s of shape %v needs [%d]; store weights as outputs × inputs, with one bias per output",
-				quote(t.name), t.shape, quote(w.name), w.shape, w.shape[0])
-		}
-		layers[i].bias = t
+		total = min(total+p.entries(), maxNumbers+1)
 	}
 	switch {
-	case len(layers) == 0:
-		return nil, errors.New("it holds no tensors; " + saveAsSafetensors)
+	case len(parameters) == 0:
+		return nil, errors.New("it holds no tensors; save the model's weights in it")
 	case len(layers) > maxLayers || total > maxNumbers:
-		return nil, fmt.Errorf("it has %d layers and %d numbers, and the limits are %d and %d; use a smaller model", len(layers), total, maxLayers, maxNumbers)
+		return nil, fmt.Errorf("it is past the limits of %d layers and %d numbers; use a smaller model", maxLayers, maxNumbers)
+	}
+	for _, p := range biases {
+		i := find(p.layer)
+		if i < 0 || layers[i].bias != nil {
+			return nil, fmt.Errorf("tensor %s has no weight beside it; %s", quote(p.name), onlyDense)
+		}
+		if w := layers[i].weight; !slices.Equal(p.shape, w.shape[:1]) {
+			return nil, fmt.Errorf("%s does not fit %s, which as %s needs [%d]; store one bias per output, or give the other --layout",
+				what(p.tensor), what(w), layout.describe(), w.shape[0])
+		}
+		layers[i].bias = p.tensor
 	}
 	return layers, nil
 }
@@ -113,11 +95,18 @@ func splitTensorName(name string) (layer, role string) {
 
 func (l denseLayer) decode() (network.Layer, error) {
 	const remedy = "training may have diverged, so use an earlier checkpoint"
+	var err error
+	for _, t := range []*tensor{l.weight, l.bias} {
+		if t != nil && t.fetch != nil {
+			if t.data, err = t.fetch(); err != nil {
+				return network.Layer{}, fmt.Errorf("tensor %s: %w", quote(t.name), err)
+			}
+		}
+	}
 	layer := network.Layer{Name: l.name, Params: network.Params{
 		Weights: network.NewTable(l.inputs(), l.outputs()),
 		Bias:    make([]exact.Number, l.outputs()),
 	}}
-	var err error
 	for i := range l.outputs() {
 		for k := range l.inputs() {
 			if layer.Weights.Row(k)[i], err = l.weight.at(i, k); err != nil {

@@ -16,7 +16,7 @@ import (
 type Request struct {
 	Model, Data, After                   string
 	Activations, Targets, Alphas, Layers []string
-	Loss, Step, Rate                     string
+	Loss, Step, Rate, Layout             string
 	Rows                                 int
 }
 
@@ -28,6 +28,8 @@ type model struct {
 	file   string
 	format string
 	origin origin
+
+	weightsOnly bool // the file cannot show how its layers are joined
 }
 
 // Fisher's Iris data, and a network trained on it; see iris/README.md.
@@ -45,7 +47,10 @@ func Problem(req Request) (*network.Problem, []Fact, error) {
 	if req.Rows < 0 {
 		return nil, nil, fmt.Errorf("--rows %d: give a number of rows from 1", req.Rows)
 	}
-	var err error
+	arranged, err := req.arrangement()
+	if err != nil {
+		return nil, nil, err
+	}
 	modelFile := file{"built-in iris network", irisModel}
 	if req.Model != "" {
 		modelFile, err = readFile(req.Model)
@@ -55,7 +60,7 @@ func Problem(req Request) (*network.Problem, []Fact, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	m, err := readModel(modelFile, req.Layers)
+	m, err := readModel(modelFile, arranged)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -67,9 +72,25 @@ func Problem(req Request) (*network.Problem, []Fact, error) {
 	if err := m.Validate(); err != nil {
 		return nil, nil, fmt.Errorf("%s: %w", m.file, err)
 	}
+	if m.weightsOnly && req.Model != "" {
+		m.origin.notes = append(m.origin.notes, note(false, "the file cannot show a skip connection or other work in forward; verify compare tests for that"))
+	}
 	m.origin.model = fmt.Sprintf("%s (%s)", m.file, m.format)
 	return &m.Problem, m.origin.facts(&m.Problem), nil
 }
 
 func (m *model) inputs() int  { return m.Layers[0].Inputs() }
 func (m *model) outputs() int { return m.Layers[len(m.Layers)-1].Outputs() }
+
+// readBeside reads a second file that is arranged as the model is.
+func (req Request) readBeside(path string) (*model, error) {
+	arranged, err := req.arrangement()
+	if err != nil {
+		return nil, err
+	}
+	f, err := readFile(path)
+	if err != nil {
+		return nil, err
+	}
+	return readModel(f, arranged)
+}

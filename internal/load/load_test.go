@@ -149,7 +149,7 @@ func TestLayerOrder(t *testing.T) {
 		"encoder decoder":         {dense("decoder", 2, 4), dense("encoder", 4, 2)},
 		"b.0.up b.0.down b.1.up":  {dense("b.0.down", 4, 2), dense("b.0.up", 2, 4), dense("b.1.up", 2, 4)},
 	} {
-		m, err := readModel(file{"m", safetensorsBytes(tensors...)}, nil)
+		m, err := readModel(file{"m", safetensorsBytes(tensors...)}, arrangement{})
 		if err != nil {
 			t.Errorf("%s: %v", want, err)
 			continue
@@ -190,7 +190,7 @@ func TestBadModels(t *testing.T) {
 		`"bn.running_mean" … normalisation`:                                                {dense("0", 1, 2), f64("bn.running_mean", []int{2})},
 		`"scale" … LAYER.weight`:                                                           {dense("0", 1, 2), f64("scale", []int{})},
 		`"1.bias" has no weight`:                                                           {dense("0", 1, 2), f64("1.bias", []int{2})},
-		`"0.bias" has shape [3] … outputs × inputs`:                                        {dense("0", 3, 2), f64("0.bias", []int{3})},
+		`"0.bias" of shape [3] … outputs × inputs`:                                         {dense("0", 3, 2), f64("0.bias", []int{3})},
 		`type I8`:    {{"0.weight", "I8", []int{1, 1}, []byte{1}}},
 		`is empty`:   {dense("0", 0, 1<<40)},
 		`no tensors`: {},
@@ -198,7 +198,7 @@ func TestBadModels(t *testing.T) {
 	} {
 		wantError(t, modelRequest(t, tensors...), want)
 	}
-	for name, want := range map[string]string{"m.onnx": "ONNX … save_file", "m.PT": "pickle … save_file", "m.npz": "NumPy archive", "m.csv": "not a model", "m.safetensors": "does not start"} {
+	for name, want := range map[string]string{"m.onnx": "ONNX … save_file", "m.PT": "does not start … torch.save", "m.npz": "does not start … numpy.savez", "m.csv": "not a model", "m.safetensors": "does not start"} {
 		wantError(t, Request{Model: write(t, name, "1,2\n")}, want)
 	}
 }

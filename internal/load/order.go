@@ -45,7 +45,7 @@ func orderByFlag(layers []denseLayer, names []string) ([]denseLayer, error) {
 func checkChain(layers []denseLayer) error {
 	for j := 1; j < len(layers); j++ {
 		if a, b := layers[j-1], layers[j]; a.outputs() != b.inputs() {
-			return fmt.Errorf("the shapes do not chain: tensor %s gives %s, but %s takes %s; store weights as outputs × inputs, or give the order with --layers",
+			return fmt.Errorf("the shapes do not chain: tensor %s gives %s, but %s takes %s; give the order with --layers, or the other --layout",
 				quote(a.weight.name), count(a.outputs(), "output"), quote(b.weight.name), count(b.inputs(), "input"))
 		}
 	}
@@ -76,8 +76,8 @@ func orderByNamesAndShapes(layers []denseLayer) ([]denseLayer, error) {
 	for j, l := range layers {
 		names[j] = l.name
 	}
-	return nil, fmt.Errorf("names and shapes leave the order of the layers open: %s; give it first to last, as in --layers %s",
-		listLayers(layers), quote(strings.Join(names, ",")))
+	return nil, openChoice{fmt.Errorf("names and shapes leave the order of the layers open: %s; give it first to last, as in --layers %s",
+		listLayers(layers), quote(strings.Join(names, ",")))}
 }
 
 var (

@@ -70,14 +70,10 @@ func openOutputs(f file) (sheet, error) {
 }
 
 // Gradients reads a tensor for each weight and bias of p, from a file in a model's
-// format. layers is the order that p was read with, if one was given.
-func Gradients(path string, p *network.Problem, layers []string) ([]network.Params, error) {
+// format. req is what p was read with.
+func Gradients(path string, p *network.Problem, req Request) ([]network.Params, error) {
 	const remedy = "save each parameter's .grad under the parameter's name"
-	f, err := readFile(path)
-	if err != nil {
-		return nil, err
-	}
-	m, err := readModel(f, layers)
+	m, err := req.readBeside(path)
 	if err != nil {
 		return nil, err
 	}

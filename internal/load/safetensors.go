@@ -16,20 +16,20 @@ var safetensorsKinds = map[safetensors.DType]elementKind{
 	safetensors.F64: floatKind, safetensors.F32: floatKind, safetensors.F16: floatKind, safetensors.BF16: bfloatKind,
 }
 
-func readSafetensors(f file, layers []string) (*model, error) {
+func readSafetensors(f file, _ []string) (*weights, error) {
 	const remedy = "copy it again, or " + saveAsSafetensors
 	if !isSafetensors(f.data) {
-		return nil, fmt.Errorf("%s: it does not start as a safetensors file does; %s", f.name, remedy)
+		return nil, fmt.Errorf("it does not start as a safetensors file does; %s", remedy)
 	}
 	if n := binary.LittleEndian.Uint64(f.data); n > maxHeader {
-		return nil, fmt.Errorf("%s: the header claims %d bytes, and the limit is %d; %s", f.name, n, maxHeader, remedy)
+		return nil, fmt.Errorf("the header claims %d bytes, and the limit is %d; %s", n, maxHeader, remedy)
 	}
 	// Deserialize checks every shape and offset against the file's length.
 	stored, err := safetensors.Deserialize(f.data)
 	if err != nil {
-		return nil, fmt.Errorf("%s: damaged, cut short or of an unknown number type (%.200v); %s", f.name, err, remedy)
+		return nil, fmt.Errorf("damaged, cut short or of an unknown number type (%.200v); %s", err, remedy)
 	}
-	var tensors []*tensor
+	w := &weights{layout: outIn}
 	for _, named := range stored.Tensors() {
 		view := named.TensorView
 		t := &tensor{
@@ -39,11 +39,7 @@ func readSafetensors(f file, layers []string) (*model, error) {
 		for _, n := range view.Shape() {
 			t.shape = append(t.shape, int(n))
 		}
-		tensors = append(tensors, t)
+		w.parameters = append(w.parameters, namedParameter(t))
 	}
-	m, err := modelFromTensors(tensors, layers)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", f.name, err)
-	}
-	return m, nil
+	return w, nil
 }

@@ -31,6 +31,9 @@ type tensor struct {
 	shape    []int
 	fortran  bool // the first index varies fastest
 	data     []byte
+	// fetch, if set, gives data once a model's shapes and limits are checked. It
+	// is called only for a vector or a matrix of floats that has entries.
+	fetch func() ([]byte, error)
 }
 
 // at returns an element of a matrix, or with col 0 of a vector.

@@ -1,0 +1,145 @@
+package load
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/rkbsverify/rkbsverify/internal/network"
+)
+
+// A weightLayout says which axis of a stored matrix counts the outputs.
+type weightLayout string
+
+const (
+	outIn weightLayout = "out-in"
+	inOut weightLayout = "in-out"
+)
+
+func (l weightLayout) describe() string {
+	if l == inOut {
+		return "inputs × outputs"
+	}
+	return "outputs × inputs"
+}
+
+// An arrangement is what --layers and --layout say. Either may be empty.
+type arrangement struct {
+	layers []string
+	layout weightLayout
+}
+
+func (req Request) arrangement() (arrangement, error) {
+	a := arrangement{req.Layers, weightLayout(keyword(req.Layout))}
+	if req.Layout != "" && a.layout != outIn && a.layout != inOut {
+		return a, fmt.Errorf("--layout: unknown layout %s; use out-in (as PyTorch stores weights) or in-out (as scikit-learn does)", quote(req.Layout))
+	}
+	return a, nil
+}
+
+// A parameter is a tensor and its place in a network.
+type parameter struct {
+	*tensor
+	layer, role string
+}
+
+func namedParameter(t *tensor) parameter {
+	layer, role := splitTensorName(t.name)
+	return parameter{tensor: t, layer: layer, role: role}
+}
+
+// weights is what a file holds that has tensors and no graph.
+type weights struct {
+	parameters []parameter
+	layout     weightLayout // empty if the format has no rule
+	positional bool         // the parameters have numbers, and no roles yet
+	notes      []Fact
+}
+
+// An openChoice is the error for a file that has several readings, not none.
+type openChoice struct{ error }
+
+// A reading is the layers that a file holds if it has one layout.
+type reading struct {
+	layout weightLayout
+	layers []denseLayer
+	err    error
+}
+
+func (r reading) possible() bool {
+	_, open := errors.AsType[openChoice](r.err)
+	return r.err == nil || open
+}
+
+func (w *weights) model(a arrangement) (*model, error) {
+	if len(w.parameters) > 2*maxLayers {
+		return nil, errTooManyTensors
+	}
+	slices.SortFunc(w.parameters, func(a, b parameter) int { return naturalCompare(a.name, b.name) })
+	m := &model{Problem: network.Problem{Form: network.PlainForm}, weightsOnly: true, origin: origin{notes: w.notes}}
+	var r reading
+	if layout := cmp.Or(a.layout, w.layout); layout != "" {
+		r = w.readAs(layout, a.layers)
+	} else {
+		r = w.onlyReading(a.layers)
+		m.origin.notes = append(m.origin.notes, note(true, "the weights are stored as "+r.layout.describe()+", the layout that their shapes allow"))
+	}
+	if r.err != nil {
+		return nil, r.err
+	}
+	m.origin.orderAssumed = len(a.layers) == 0 && len(r.layers) > 1
+	for _, l := range r.layers {
+		layer, err := l.decode()
+		if err != nil {
+			return nil, err
+		}
+		m.Layers = append(m.Layers, layer)
+	}
+	return m, nil
+}
+
+// readAs pairs and orders the tensors, with every matrix turned to outputs × inputs.
+func (w *weights) readAs(layout weightLayout, names []string) reading {
+	r := reading{layout: layout}
+	parameters := slices.Clone(w.parameters)
+	for i, p := range parameters {
+		if layout == inOut && len(p.shape) == 2 {
+			turned := *p.tensor
+			turned.shape, turned.fortran = []int{p.shape[1], p.shape[0]}, !p.fortran
+			parameters[i].tensor = &turned
+		}
+	}
+	if w.positional {
+		r.err = nameByPosition(parameters)
+	}
+	if r.err == nil {
+		r.layers, r.err = pairTensors(parameters, layout)
+	}
+	switch {
+	case r.err != nil:
+	case len(names) > 0:
+		r.layers, r.err = orderByFlag(r.layers, names)
+	default:
+		r.layers, r.err = orderByNamesAndShapes(r.layers)
+	}
+	return r
+}
+
+// onlyReading lets the shapes choose the layout. Names never do, since a matrix
+// that is transposed on its way into a file keeps its name.
+func (w *weights) onlyReading(names []string) reading {
+	a, b := w.readAs(outIn, names), w.readAs(inOut, names)
+	scalars := !slices.ContainsFunc(w.parameters, func(p parameter) bool { return p.entries() > 1 })
+	switch {
+	case a.possible() && b.possible() && !scalars:
+		a.err = errors.New("the shapes fit both layouts of the weights; give --layout out-in if they are outputs × inputs, as in PyTorch, " +
+			"or --layout in-out if they are inputs × outputs, as in scikit-learn, Keras and JAX")
+	case a.possible():
+	case b.possible():
+		return b
+	case a.err.Error() != b.err.Error():
+		a.err = fmt.Errorf("neither layout fits. As %s: %w. As %s: %w", outIn.describe(), a.err, inOut.describe(), b.err)
+	}
+	return a
+}
