@@ -122,9 +122,11 @@ func (m *model) readSheet(s sheet, req Request) error {
 			l.file, l.width-1, l.width)
 	}
 	o := &m.origin
-	if o.notes, err = s.finish(); err != nil {
+	notes, err := s.finish()
+	if err != nil {
 		return err
 	}
+	o.notes = append(o.notes, notes...)
 	if len(c.index) > 0 {
 		o.notes = append(o.notes, note(true, fmt.Sprintf("column %s of %s is a row index and is left out", l.describe(c.index), l.file)))
 	}
