@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/rkbsverify/rkbsverify/internal/load"
 	"github.com/rkbsverify/rkbsverify/internal/outfile"
 	"github.com/rkbsverify/rkbsverify/proofcheck"
 )
@@ -82,7 +83,7 @@ func (s *session) checkOutputs(inputs []string, outputs ...string) error {
 	}
 	s.writing.Lock()
 	defer s.writing.Unlock()
-	return outfile.Check(outputs, inputs)
+	return outfile.Check(outputs, append(load.ExternalData(inputs), inputs...))
 }
 
 // writeFile writes a file whole or not at all, and nothing after an interrupt.

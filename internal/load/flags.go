@@ -15,16 +15,16 @@ import (
 func (m *model) setActivations(req Request) error {
 	names, depth := req.Activations, len(m.Layers)
 	switch stored := m.Layers[0].Activation != nil; {
-	case stored && len(names) > 0:
+	case stored && len(names) > 0 && !m.graph:
 		return fmt.Errorf("%s: the file names its own activations; leave out --activation, or edit the file", m.file)
-	case stored:
+	case stored && len(names) == 0:
 		return nil
 	case len(names) == 0:
 		return fmt.Errorf("%s: the file stores no activations; name the hidden layers' one, as in --activation tanh, or one for each of its %s",
 			m.file, count(depth, "layer"))
 	case len(names) == 1 && depth > 1:
 		names = append(slices.Repeat(names, depth-1), "identity")
-		m.origin.lastLinearAssumed = true
+		m.origin.lastLinearAssumed = !stored
 	case len(names) != depth:
 		return fmt.Errorf("--activation has %d names, but %s has %s; give one name for all hidden layers, or one per layer (identity for a linear one)",
 			len(names), m.file, count(depth, "layer"))
@@ -33,6 +33,9 @@ func (m *model) setActivations(req Request) error {
 		a, err := series.Lookup(strings.TrimSpace(name))
 		if err != nil {
 			return fmt.Errorf("--activation: %w", err)
+		}
+		if l := &m.Layers[j]; m.graph && l.Activation.Name() != a.Name() {
+			return fmt.Errorf("%s: %s has the activation %s, but --activation gives it %s; leave out --activation", m.file, layerName(j, l), l.Activation.Name(), a.Name())
 		}
 		m.Layers[j].Activation = a
 	}
@@ -137,6 +140,14 @@ func (m *model) setStepTo(path string, req Request) error {
 		return fmt.Errorf("%s: one of this file and %s is in the paper's form and one in a framework's; %s", path, m.file, remedy)
 	case len(after.Layers) != len(m.Layers):
 		return fmt.Errorf("%s: it has %s, but %s has %d; %s", path, count(len(after.Layers), "layer"), m.file, len(m.Layers), remedy)
+	}
+	if err := checkSameOrder(path, after.Layers, m.Layers); err != nil {
+		return err
+	}
+	for _, n := range after.origin.notes {
+		if !slices.Contains(m.origin.notes, n) {
+			m.origin.notes = append(m.origin.notes, note(n.Assumed, path+": "+n.Text))
+		}
 	}
 	m.Step = network.Step{Kind: network.GivenStep}
 	m.origin.after = path

@@ -30,9 +30,7 @@ var modelFormats = []modelFormat{
 	{signature{"PyTorch state dict", []string{".pt", ".pth", ".ckpt", ".bin"}, isTorch}, nil, readTorch},
 	{signature{"NumPy archive", []string{".npz"}, isNpz}, nil, readNpz},
 	{signature{"problem file", []string{".json"}, isJSONObject}, readProblemFile, nil},
-	{signature{"ONNX", []string{".onnx"}, nil}, func(f file, _ []string) (*model, error) {
-		return nil, fmt.Errorf("%s: ONNX files cannot be read; %s", f.name, saveAsSafetensors)
-	}, nil},
+	{onnxSignature, readONNX, nil},
 }
 
 // A dataFormat is one kind of data file, with a remedy if it cannot be read.

@@ -30,6 +30,7 @@ type model struct {
 	origin origin
 
 	weightsOnly bool // the file cannot show how its layers are joined
+	graph       bool // the file shows the whole computation, which flags can only confirm
 }
 
 // Fisher's Iris data, and a network trained on it; see iris/README.md.
@@ -64,7 +65,7 @@ func Problem(req Request) (*network.Problem, []Fact, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	for _, apply := range []func(Request) error{m.setActivations, m.setAlphas, m.setStep, m.setData} {
+	for _, apply := range []func(Request) error{m.setActivations, m.setAlphas, m.setStep, m.setData, m.setSigmoidAside} {
 		if err := apply(req); err != nil {
 			return nil, nil, err
 		}

@@ -198,7 +198,7 @@ func TestBadModels(t *testing.T) {
 	} {
 		wantError(t, modelRequest(t, tensors...), want)
 	}
-	for name, want := range map[string]string{"m.onnx": "ONNX … save_file", "m.PT": "does not start … torch.save", "m.npz": "does not start … numpy.savez", "m.csv": "not a model", "m.safetensors": "does not start"} {
+	for name, want := range map[string]string{"m.onnx": "not an ONNX model", "m.PT": "does not start … torch.save", "m.npz": "does not start … numpy.savez", "m.csv": "not a model", "m.safetensors": "does not start"} {
 		wantError(t, Request{Model: write(t, name, "1,2\n")}, want)
 	}
 }

@@ -80,6 +80,9 @@ func Gradients(path string, p *network.Problem, req Request) ([]network.Params, 
 	if m.Form != network.PlainForm || len(m.Layers) != len(p.Layers) {
 		return nil, fmt.Errorf("%s: it does not hold a framework's tensors for %s; %s", path, count(len(p.Layers), "layer"), remedy)
 	}
+	if err := checkSameOrder(path, m.Layers, p.Layers); err != nil {
+		return nil, err
+	}
 	var out []network.Params
 	for j := range m.Layers {
 		got, want := &m.Layers[j], &p.Layers[j]

@@ -1,0 +1,206 @@
+package load
+
+import (
+	"cmp"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io/fs"
+	"iter"
+	"os"
+	"path/filepath"
+	"strconv"
+
+	"google.golang.org/protobuf/encoding/protowire"
+
+	"github.com/rkbsverify/rkbsverify/internal/floats"
+)
+
+// Values of TensorProto.data_type.
+const (
+	onnxFloat    = 1
+	onnxInt64    = 7
+	onnxFloat16  = 10
+	onnxDouble   = 11
+	onnxBFloat16 = 16
+)
+
+// onnxTypes holds the types whose values can be read, each with the field that
+// lists them when they are not raw. A 16-bit float is listed as its bits.
+var onnxTypes = map[int64]struct {
+	kind  elementKind
+	size  int
+	field protowire.Number
+	wire  protowire.Type
+	float floats.Type
+}{
+	onnxFloat:    {floatKind, 4, 4, protowire.Fixed32Type, floats.Float32},
+	onnxDouble:   {floatKind, 8, 10, protowire.Fixed64Type, floats.Float64},
+	onnxFloat16:  {floatKind, 2, 5, protowire.VarintType, floats.Float16},
+	onnxBFloat16: {bfloatKind, 2, 5, protowire.VarintType, floats.BFloat16},
+	onnxInt64:    {kind: signedKind, size: 8, field: 7, wire: protowire.VarintType},
+}
+
+func isONNXFloat(typ int64) bool { return typ != onnxInt64 && onnxTypes[typ].size > 0 }
+
+// widens reports whether a cast between these types keeps every value.
+func widens(from, to int64) bool {
+	return from == to || isONNXFloat(from) && isONNXFloat(to) && onnxTypes[from].size < onnxTypes[to].size
+}
+
+// An onnxTensor is a stored tensor. Its values are read only when they are needed.
+type onnxTensor struct {
+	name  string
+	typ   int64
+	shape onnxShape
+
+	raw                      []byte
+	message                  []byte // may list the values, in field
+	field                    protowire.Number
+	external                 bool
+	location, offset, length string
+
+	values *tensor // once read
+}
+
+func (t *onnxTensor) typedWords(w *wireReader) iter.Seq[uint64] {
+	return func(yield func(uint64) bool) {
+		for f := range w.fields(t.message) {
+			if f.number != t.field {
+				continue
+			}
+			for word := range w.words(f, onnxTypes[t.typ].wire) {
+				if !yield(word) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// read returns the values as one vector. The type must be in onnxTypes, and
+// the size within maxNumbers.
+func (t *onnxTensor) read(folder string) (*tensor, error) {
+	if t.values != nil {
+		return t.values, nil
+	}
+	typ, w := onnxTypes[t.typ], &wireReader{}
+	n, _ := t.shape.size()
+	data, listed, err := t.raw, int64(0), error(nil)
+	for word := range t.typedWords(w) {
+		w.require(typ.size != 2 || word < 1<<16)
+		listed++
+	}
+	switch {
+	case w.err != nil:
+		err = w.err
+	case listed > 0 && len(t.raw) > 0, t.external && (listed > 0 || len(t.raw) > 0):
+		err = errors.New("its values are stored twice; export the model again")
+	case t.external:
+		data, err = t.readExternal(folder, n*int64(typ.size))
+	case listed == n:
+		data = make([]byte, 0, int(n)*typ.size+8)
+		for word := range t.typedWords(w) {
+			data = binary.LittleEndian.AppendUint64(data, word)[:len(data)+typ.size]
+		}
+	}
+	if err == nil && int64(len(data)) != n*int64(typ.size) {
+		err = fmt.Errorf("its values do not fit its shape %v; export the model again", t.shape)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("tensor %s: %w", quote(t.name), err)
+	}
+	t.values = &tensor{name: t.name, kind: typ.kind, size: typ.size, order: binary.LittleEndian, shape: []int{int(n)}, data: data}
+	return t.values, nil
+}
+
+// readExternal reads size bytes from the tensor's own file. An os.Root follows
+// no path and no link out of its folder.
+func (t *onnxTensor) readExternal(folder string, size int64) ([]byte, error) {
+	const remedy = "keep the file that was exported with the model in the model's folder"
+	where := "its data file " + quote(t.location)
+	root, err := os.OpenRoot(folder)
+	if err != nil {
+		return nil, readError(folder, err)
+	}
+	defer root.Close()
+	info, err := root.Stat(t.location)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, fmt.Errorf("%s is missing; %s", where, remedy)
+	case err != nil:
+		return nil, fmt.Errorf("%s cannot be read inside the model's folder (%v); %s, and not as a link", where, errors.Unwrap(err), remedy)
+	case !info.Mode().IsRegular():
+		return nil, fmt.Errorf("%s is not a plain file; %s", where, remedy)
+	}
+	offset, err := strconv.ParseInt(cmp.Or(t.offset, "0"), 10, 64)
+	if err != nil || offset < 0 {
+		return nil, fmt.Errorf("%s is not an offset in %s; export the model again", quote(t.offset), where)
+	}
+	// Without a length, the tensor runs to the end of the file.
+	rest := info.Size() - offset
+	if length, err := strconv.ParseInt(cmp.Or(t.length, strconv.FormatInt(rest, 10)), 10, 64); err != nil || length != size || rest < size {
+		return nil, fmt.Errorf("%s, of %d bytes, does not give it exactly %d bytes from offset %d; %s", where, info.Size(), size, offset, remedy)
+	}
+	f, err := root.Open(t.location)
+	if err != nil {
+		return nil, readError(where, err)
+	}
+	defer f.Close()
+	data := make([]byte, size)
+	if _, err := f.ReadAt(data, offset); err != nil {
+		return nil, readError(where, err)
+	}
+	return data, nil
+}
+
+// folderOf does not clean the path, so "link/../m.onnx" keeps the meaning that
+// the system gives it. The result ends in a separator.
+func folderOf(path string) string {
+	folder, _ := filepath.Split(path)
+	return cmp.Or(folder, "."+string(filepath.Separator))
+}
+
+// externalTensors returns the tensors whose values lie in other files.
+func (g *onnxGraph) externalTensors() (external []*onnxTensor) {
+	add := func(t *onnxTensor) {
+		if t != nil && t.external {
+			external = append(external, t)
+		}
+	}
+	for _, t := range g.tensors {
+		add(t)
+	}
+	for _, n := range g.nodes {
+		for _, a := range n.attributes {
+			add(a.tensor)
+		}
+	}
+	return external
+}
+
+// ExternalData returns the files in which the ONNX models among paths keep
+// weights. A model that cannot be read has none; loading it reports why.
+func ExternalData(paths []string) (files []string) {
+	seen := map[string]bool{}
+	for _, path := range paths {
+		// A pipe could not be read a second time.
+		if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || !onnxSignature.hasExtension(file{name: path}) {
+			continue
+		}
+		f, err := readFile(path)
+		if err != nil {
+			continue
+		}
+		g, err := parseONNX(f.data)
+		if err != nil {
+			continue
+		}
+		for _, t := range g.externalTensors() {
+			if name := folderOf(path) + t.location; filepath.IsLocal(t.location) && !seen[name] {
+				files, seen[name] = append(files, name), true
+			}
+		}
+	}
+	return files
+}
