@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/rkbsverify/rkbsverify/exact"
+	"github.com/rkbsverify/rkbsverify/internal/plot"
 )
 
 const (
@@ -108,6 +109,7 @@ func Check(ctx context.Context, problem *Problem, opts Options) (*Report, error)
 	for _, c := range claims {
 		result := d.decide(c)
 		result.Erratum = c.Erratum
+		plot.Add(ctx, result.figures...)
 		report.Results = append(report.Results, result)
 	}
 	return report, nil
@@ -182,7 +184,7 @@ func (d *driver) attempt(c *Claim, prec uint) (*Pass, error) {
 		return nil, err
 	}
 	p := &Pass{
-		ctx: d.ctx, prec: prec, digits: d.opts.Digits, jobs: d.opts.Jobs, tamper: d.opts.tamper,
+		ctx: d.ctx, prec: prec, digits: d.opts.Digits, jobs: d.opts.Jobs, tamper: d.opts.tamper, plotting: plot.Wanted(d.ctx),
 		patient: prec >= 4*(exact.DigitsToBits(d.opts.Digits)+guardBits),
 	}
 	p.tolerance.PowInt(exact.NewInt(10), -int64(p.digits), 64)

@@ -31,6 +31,7 @@ func checkCanonical(p *Pass) error {
 	}
 	balance := m.Balance()
 	p.reportRows("surplus", balance.Surplus)
+	p.plotSurplus(balance.Surplus)
 	w := p.balancedWitness(m, balance)
 	if w == nil {
 		return nil

@@ -218,6 +218,7 @@ func checkCanonicalPrinted(p *Pass) error {
 	balance := m.Balance()
 	p.reportNumber("chi", t.Chi)
 	p.reportRows("surplus", balance.Surplus)
+	p.plotSurplus(balance.Surplus)
 	if b := balance.Breach(); b != nil {
 		p.Less(At("0 and the surplus of neuron %d, which a canonical scaling needs positive", b.Neuron), &b.Value, &b.Limit)
 		return nil

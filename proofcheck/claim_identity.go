@@ -29,7 +29,9 @@ func checkIdentity(p *Pass) error {
 	}
 	var f, delta, inner [][]exact.Ball
 	var stops radiusStops
+	survey := p.newStepSurvey()
 	err = network.Sweep(r, func(b network.Block) (bothRoutes, error) { return p.work.bothRoutes(m, b) }, func(b network.Block, c bothRoutes) {
+		survey.add(b, c, m.After.Activations)
 		for row, stop := range c.expansion.Stops {
 			f, delta = append(f, c.trace.Output().Row(row)), append(delta, c.delta.Row(row))
 			if stop != nil {
@@ -50,6 +52,7 @@ func checkIdentity(p *Pass) error {
 	p.reportRows("f", f)
 	p.reportRows("f_delta", delta)
 	p.reportRows("inner", inner)
+	p.plotSteps(survey)
 	p.Describe("f_Δ = ⟨Φ,Ψ⟩ on %s × %s", count(r.X.Rows, "row"), count(r.Outputs(), "output"))
 	return stops.judge(p, m)
 }

@@ -42,6 +42,7 @@ func checkLemma1(p *Pass) error {
 	if s == nil || !s.lemma1(p) {
 		return err
 	}
+	g := p.newGauge()
 	rows, err := s.sweepPhi(p, func(b network.Block, block phiBlock) {
 		for j, norm := range block.norms.Norm {
 			for row := range norm.Rows {
@@ -55,6 +56,7 @@ func checkLemma1(p *Pass) error {
 						}
 					}
 					p.LessEq(At("‖Φ‖² and σ̄ on row %d, layer %d, neuron %d", b.From+row, j, i), norm.At(row, i), bound)
+					g.take(j, i, norm.At(row, i), bound)
 				}
 			}
 		}
@@ -63,6 +65,7 @@ func checkLemma1(p *Pass) error {
 		return err
 	}
 	p.reportRows("phi2", rows.output)
+	p.plotGauge(g, lemma1Figure, "‖Φ‖²", "σ̄")
 	p.Describe("every neuron on %s under %s; its hypothesis holds on the whole box |x| ≤ %s",
 		count(len(rows.output), "row"), s.source(), s.box[0].M.Text(6))
 	return nil
@@ -79,12 +82,15 @@ func checkLemma2(p *Pass) error {
 	}
 	c, most := p.calc(), rkbs.Lemma2Limit()
 	bound := c.Quo(most, c.Sub(calc.Int(1), most))
+	g := p.newGauge()
 	for j, layer := range psi.Norm {
 		for i := range layer {
 			p.LessEq(At("‖Ψ‖² and (1−ε)/ε in layer %d, neuron %d", j, i), &layer[i], bound)
+			g.take(j, i, &layer[i], bound)
 		}
 	}
 	p.reportRows("psi2", psi.Norm)
+	p.plotGauge(g, lemma2Figure, "‖Ψ‖²", "(1−ε)/ε")
 	p.Describe("every neuron under %s, with ε = 1/2", s.source())
 	return nil
 }
@@ -107,13 +113,16 @@ func checkWindow(p *Pass) error {
 	if psi == nil {
 		return nil
 	}
+	g := p.newGauge()
 	for j, layer := range s.scaling {
 		for i, limit := range s.model.MuLimits(s.box, j, &layer) {
 			var least exact.Ball
 			p.LessEq(At("T/(1−ε) and μ² in layer %d, neuron %d", j, i), least.Quo(&psi.T[j][i], rkbs.Lemma2Limit(), p.prec), &layer.Mu2[i])
 			p.LessEq(At("μ² and Lemma 1's bound in layer %d, neuron %d", j, i), &layer.Mu2[i], &limit)
+			g.take(j, i, &least, &limit)
 		}
 	}
+	p.plotGauge(g, windowFigure, "T/(1−ε)", "Lemma 1's bound")
 	p.Describe("%s meets both; %s", s.source(), reach)
 	return nil
 }

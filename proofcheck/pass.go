@@ -6,6 +6,7 @@ import (
 
 	"github.com/rkbsverify/rkbsverify/exact"
 	"github.com/rkbsverify/rkbsverify/internal/calc"
+	"github.com/rkbsverify/rkbsverify/internal/plot"
 )
 
 // A Pass is one attempt at a claim, at one precision. The claim states its
@@ -38,6 +39,9 @@ type Pass struct {
 	detail     string
 	values     []Value
 	kept       keptScaling
+
+	plotting bool // figures are wanted
+	figures  []plot.Figure
 }
 
 // unknownBits stands for a lack of precision that cannot be estimated.
@@ -144,7 +148,7 @@ func (p *Pass) needDigits(name string, x *exact.Ball) {
 // result returns what the pass has shown, and whether more precision could add
 // to it.
 func (p *Pass) result(id string) (r Result, final bool) {
-	r = Result{ID: id, Bits: p.prec, Values: p.values, Detail: p.detail, Witness: p.closest, kept: p.kept}
+	r = Result{ID: id, Bits: p.prec, Values: p.values, Detail: p.detail, Witness: p.closest, kept: p.kept, figures: p.figures}
 	if p.failed != nil {
 		r.Witness = p.failed
 	}

@@ -138,6 +138,7 @@ func (q *question) decide(ctx context.Context, opts Options) (*Proof, error) {
 		p.Verdict, p.Pieces = Holds, len(out.Pieces)
 		p.certificate = &certificate.File{Claim: q.text, Ranges: q.Ranges, EndBits: prove.EndBits, Pieces: out.Pieces}
 	}
+	q.plotProof(ctx, p)
 	return p, nil
 }
 

@@ -2,6 +2,7 @@ package proofcheck
 
 import (
 	"github.com/rkbsverify/rkbsverify/exact"
+	"github.com/rkbsverify/rkbsverify/internal/plot"
 )
 
 // A Report is the outcome of [Check].
@@ -27,7 +28,8 @@ type Result struct {
 	// enclosures that decide it, and may have fewer digits than were asked for.
 	Witness *Comparison
 
-	kept keptScaling
+	kept    keptScaling
+	figures []plot.Figure
 }
 
 // A Value is a named number, list, or list of lists.

@@ -91,7 +91,7 @@ func (c *checker) run(ctx context.Context, args []string) (status, error) {
 	}
 
 	var result report.Check
-	if result.Report, err = proofcheck.Check(ctx, problem, options); err != nil {
+	if result.Report, err = proofcheck.Check(c.illustrated(ctx, &result.Gallery), problem, options); err != nil {
 		return statusBadInput, err
 	}
 	c.progress.stop()

@@ -39,7 +39,7 @@ func (s *session) runErrata(ctx context.Context, globs []string) (_ status, err 
 		return statusBadInput, err
 	}
 	result := report.Check{Refuting: true}
-	if result.Report, err = proofcheck.CheckErrata(ctx, options); err != nil {
+	if result.Report, err = proofcheck.CheckErrata(s.illustrated(ctx, &result.Gallery), options); err != nil {
 		return statusBadInput, err
 	}
 	asText := func(w io.Writer) error {

@@ -59,11 +59,12 @@ func (p *prover) run(ctx context.Context, args []string) (status, error) {
 	if err := p.checkOutputs([]string{string(p.file)}, string(p.certificate)); err != nil {
 		return statusBadInput, err
 	}
-	proofs, err := p.prove(ctx, args)
+	result := report.Proofs{File: string(p.file), Digits: p.digits}
+	proofs, err := p.prove(p.illustrated(ctx, &result.Gallery), args)
 	if err != nil {
 		return statusBadInput, err
 	}
-	result := report.Proofs{File: string(p.file), Digits: p.digits, List: proofs}
+	result.List = proofs
 	if err := p.publish(ctx, &result, result.WriteText, result.WriteJSON); err != nil {
 		return statusBadInput, err
 	}

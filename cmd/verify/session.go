@@ -24,12 +24,12 @@ const (
 // A session holds what every command shares: the common flags, the output
 // streams and the exit status.
 type session struct {
-	digits  int
-	maxBits int // 0: the default for the digits
-	jobs    int // 0: all cores
-	json    word
-	junit   word
-	timeout timeLimit
+	digits      int
+	maxBits     int // 0: the default for the digits
+	jobs        int // 0: all cores
+	json        word
+	junit, html word
+	timeout     timeLimit
 
 	stdout, stderr io.Writer
 	progress       *progress

@@ -6,6 +6,7 @@ import (
 
 	"github.com/rkbsverify/rkbsverify/exact"
 	"github.com/rkbsverify/rkbsverify/golden"
+	"github.com/rkbsverify/rkbsverify/internal/plot"
 	"github.com/rkbsverify/rkbsverify/proofcheck"
 )
 
@@ -14,6 +15,8 @@ type Check struct {
 	*proofcheck.Report
 	Golden   *Golden // nil without a comparison
 	Refuting bool    // the claims are errata on their counterexamples, so they should fail
+
+	plot.Gallery // for WriteHTML
 }
 
 // A Golden is the comparison of a report with a golden file.

@@ -35,17 +35,10 @@ func WriteFacts(w io.Writer, facts []proofcheck.Fact) error {
 func (c *Check) WriteText(w io.Writer) error {
 	var p page
 	for _, r := range c.Results {
-		verdict, detail := string(r.Verdict), r.Detail
-		if r.Tight {
-			verdict += " (tight)"
-		}
-		if r.Hypothesis != "" {
-			detail = "hypothesis " + r.Hypothesis + ": " + detail
-		}
+		verdict, detail := verdictText(r)
 		p.row(r.ID, verdict, detail)
-		if w := r.Witness; w != nil && r.Verdict == proofcheck.Holds {
-			p.row("", "", fmt.Sprintf("closest: %s: %s %s %s, margin %s",
-				w.Place, w.Left.Text(marginDigits), w.Relation, w.Right.Text(marginDigits), w.Margin.Text(marginDigits)))
+		if closest := closestText(r); closest != "" {
+			p.row("", "", closest)
 		}
 	}
 	p.line("")
@@ -56,6 +49,27 @@ func (c *Check) WriteText(w io.Writer) error {
 	}
 	p.line(c.summary())
 	return p.writeTo(w)
+}
+
+func verdictText(r proofcheck.Result) (verdict, detail string) {
+	verdict, detail = string(r.Verdict), r.Detail
+	if r.Tight {
+		verdict += " (tight)"
+	}
+	if r.Hypothesis != "" {
+		detail = "hypothesis " + r.Hypothesis + ": " + detail
+	}
+	return verdict, detail
+}
+
+// closestText describes the closest inequality of a claim that holds, if it has one.
+func closestText(r proofcheck.Result) string {
+	w := r.Witness
+	if w == nil || r.Verdict != proofcheck.Holds {
+		return ""
+	}
+	return fmt.Sprintf("closest: %s: %s %s %s, margin %s",
+		w.Place, w.Left.Text(marginDigits), w.Relation, w.Right.Text(marginDigits), w.Margin.Text(marginDigits))
 }
 
 func (c *Check) errata(p *page) {

@@ -13,9 +13,14 @@ func standing(e *proofcheck.Erratum) string {
 
 // erratum adds the rows that explain e, with label beside the first.
 func (p *page) erratum(label string, e *proofcheck.Erratum) {
-	p.row(label, "erratum: "+standing(e))
-	p.row("", "printed: "+e.Printed)
-	p.row("", "correct: "+e.Correction)
+	for _, line := range erratumLines(e) {
+		p.row(label, line)
+		label = ""
+	}
+}
+
+func erratumLines(e *proofcheck.Erratum) []string {
+	return []string{"erratum: " + standing(e), "printed: " + e.Printed, "correct: " + e.Correction}
 }
 
 type erratumJSON struct {

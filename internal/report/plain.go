@@ -1,4 +1,4 @@
-// Package report writes results as text and as JSON.
+// Package report writes results as text, JSON, JUnit XML and HTML.
 package report
 
 import (

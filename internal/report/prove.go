@@ -5,6 +5,7 @@ import (
 	"io"
 
 	"github.com/rkbsverify/rkbsverify/exact"
+	"github.com/rkbsverify/rkbsverify/internal/plot"
 	"github.com/rkbsverify/rkbsverify/proofcheck"
 )
 
@@ -13,6 +14,8 @@ type Proofs struct {
 	File   string // "" for the one claim of a command line
 	Digits int
 	List   []*proofcheck.Proof
+
+	plot.Gallery // for WriteHTML
 }
 
 // Verdict returns the verdict on all claims together: a failure wins over an undecided one.
@@ -37,19 +40,24 @@ func (r *Proofs) WriteText(w io.Writer) error {
 			head = fmt.Sprintf("%s:%d: %s", r.File, proof.Line, head)
 		}
 		p.line(head)
-		switch proof.Verdict {
-		case proofcheck.Fails:
-			p.counterexample(proof.Variables, proof.Counterexample, r.Digits)
-		case proofcheck.Undecided:
-			p.row("", "because", proof.Reason)
-			p.region("still open", proof.Variables, proof.Left)
-		}
+		p.evidence(proof, r.Digits)
 	}
 	if r.File != "" {
 		p.line("")
 		p.line(fmt.Sprintf("%s: %s.", counted(len(r.List), "claim"), tallyText(tally)))
 	}
 	return p.writeTo(w)
+}
+
+// evidence adds a counterexample, or why and where a claim is undecided.
+func (p *page) evidence(proof *proofcheck.Proof, digits int) {
+	switch proof.Verdict {
+	case proofcheck.Fails:
+		p.counterexample(proof.Variables, proof.Counterexample, digits)
+	case proofcheck.Undecided:
+		p.row("", "because", proof.Reason)
+		p.region("still open", proof.Variables, proof.Left)
+	}
 }
 
 func (p *page) counterexample(names []string, c *proofcheck.Counterexample, digits int) {

@@ -1,0 +1,159 @@
+package report
+
+import (
+	_ "embed" // for the page's template
+	"fmt"
+	"html/template"
+	"io"
+	"strings"
+
+	"github.com/rkbsverify/rkbsverify/internal/plot"
+	"github.com/rkbsverify/rkbsverify/proofcheck"
+)
+
+//go:embed html.tmpl
+var pageTemplate string
+
+// A document is a result as an HTML page has it. The template escapes all its
+// text, after Plain has dealt with what could reorder it.
+type document struct {
+	Command, Title, Summary string
+	Tone                    tone
+	Verdicts                []verdictRow
+	Drawings                []*plot.Drawing
+	Full                    bool // further figures were left out
+	Facts                   []proofcheck.Fact
+	Listings                []listing
+}
+
+// A tone says whether a verdict is the one hoped for. Each is a class of the style sheet.
+type tone string
+
+const (
+	good  tone = "good"
+	bad   tone = "bad"
+	open  tone = "open"
+	aside tone = "aside"
+)
+
+var tones = map[proofcheck.Verdict]tone{
+	proofcheck.Holds: good, proofcheck.Fails: bad, proofcheck.Undecided: open, proofcheck.NotApplicable: aside,
+}
+
+type verdictRow struct {
+	Name, Verdict, Detail string
+	Tone                  tone
+	Notes                 []string
+}
+
+// A listing is text that a page has aligned, and so has passed through Plain.
+type listing struct{ Title, Text string }
+
+func (d *document) list(title string, fill func(*page)) {
+	var p page
+	fill(&p)
+	if text := strings.TrimSpace(textOf(p.writeTo)); text != "" {
+		d.Listings = append(d.Listings, listing{title, text})
+	}
+}
+
+func (d *document) write(w io.Writer, figures []plot.Figure) error {
+	d.Tone = aside
+	for _, t := range []tone{good, open, bad} {
+		for _, row := range d.Verdicts {
+			if row.Tone == t {
+				d.Tone = t
+			}
+		}
+	}
+	for i := range figures {
+		if drawing := figures[i].Draw(); drawing != nil {
+			d.Drawings = append(d.Drawings, drawing)
+		}
+	}
+	d.Full = len(figures) >= plot.MaxFigures
+	t, err := template.New("page").Funcs(template.FuncMap{"plain": Plain}).Parse(pageTemplate)
+	if err != nil {
+		return err
+	}
+	return t.Execute(w, d)
+}
+
+// WriteHTML writes a page with the verdicts, the plots, the problem and the first values.
+func (c *Check) WriteHTML(w io.Writer) error {
+	d := document{Command: "check", Title: "Claims about one training step", Summary: c.summary(), Facts: c.Facts}
+	figures := c.Figures
+	if c.Refuting {
+		d.Command, d.Title = "errata", "The paper's false statements"
+		d.Summary += " Each is tried on its counterexample, where it should fail."
+		figures = append([]plot.Figure{c.gapFigure()}, figures...)
+	}
+	if g := c.Golden; g != nil {
+		t := map[string]tone{"matches": good, "differs": bad, "undecided": open}[g.Verdict()]
+		d.Verdicts = append(d.Verdicts, verdictRow{Name: "golden file", Verdict: g.Verdict(), Tone: t, Detail: g.summary()})
+		d.list("Golden file", g.text)
+	}
+	for _, r := range c.Results {
+		row := verdictRow{Name: r.ID, Tone: tones[r.Verdict]}
+		row.Verdict, row.Detail = verdictText(r)
+		if c.Refuting && row.Tone != open {
+			row.Tone = map[tone]tone{good: bad, bad: good, aside: open}[row.Tone]
+		}
+		if r.ID == "identity" && row.Tone == aside {
+			row.Tone = open // as in the exit status
+		}
+		if closest := closestText(r); closest != "" {
+			row.Notes = append(row.Notes, closest)
+		}
+		if r.Erratum != nil {
+			row.Notes = append(row.Notes, erratumLines(r.Erratum)...)
+		}
+		d.Verdicts = append(d.Verdicts, row)
+	}
+	d.list("Values", c.values)
+	return d.write(w, figures)
+}
+
+// WriteHTML writes a page with the verdict, the errors by input and by size, and the text report.
+func (u *ULP) WriteHTML(w io.Writer) error {
+	r := u.Score
+	verdict, detail := u.Verdict()
+	name := r.Function + " in " + r.Type
+	d := document{
+		Command: "ulp", Title: "The error of " + name,
+		Summary:  fmt.Sprintf("%s scored, %d misrounded.", counted(r.Scored, "result"), r.Misrounded),
+		Verdicts: []verdictRow{{Name: name, Verdict: string(verdict), Tone: tones[verdict], Detail: detail, Notes: u.Notes}},
+		Listings: []listing{{"Score", textOf(u.WriteText)}},
+	}
+	if r.Worst != nil {
+		d.Summary += fmt.Sprintf(" The largest error is %s ULP, at x = %s.", r.MaxText(), r.Worst.X.Decimal(r.FloatType()))
+	}
+	return d.write(w, u.figures())
+}
+
+// WriteHTML writes a page with each verdict and its evidence, and the plots of the claims.
+func (r *Proofs) WriteHTML(w io.Writer) error {
+	d := document{Command: "prove", Title: "An inequality"}
+	if r.File != "" {
+		d.Title = "The inequalities of " + r.File
+	}
+	tally := map[proofcheck.Verdict]int{}
+	for _, proof := range r.List {
+		tally[proof.Verdict]++
+		row := verdictRow{Name: "claim", Verdict: string(proof.Verdict), Tone: tones[proof.Verdict], Detail: subject(proof.Claim, proof.Domain)}
+		if r.File != "" {
+			row.Name = fmt.Sprint("line ", proof.Line)
+		}
+		if proof.Verdict == proofcheck.Holds {
+			row.Notes = append(row.Notes, "proved at every point, in "+counted(proof.Pieces, "piece"))
+		}
+		var p page
+		p.evidence(proof, r.Digits)
+		for line := range strings.Lines(p.text.String()) {
+			row.Notes = append(row.Notes, strings.ReplaceAll(strings.TrimSpace(line), "\t", ": "))
+		}
+		d.Verdicts = append(d.Verdicts, row)
+	}
+	d.Summary = fmt.Sprintf("%s: %s.", counted(len(r.List), "claim"), tallyText(tally))
+	return d.write(w, r.Figures)
+}
