@@ -134,7 +134,7 @@ func (d *driver) decide(c *Claim) Result {
 	for prec := d.first; ; {
 		p, err := d.attempt(c, prec)
 		if err != nil {
-			return stopped(known, d.reason(err))
+			return stopped(known, reason(err))
 		}
 		var final bool
 		if known, final = p.result(c.ID); final {
@@ -154,12 +154,13 @@ func (d *driver) decide(c *Claim) Result {
 	}
 }
 
-func (d *driver) reason(err error) string {
+// reason words an error that ended the work.
+func reason(err error) string {
 	switch {
 	case errors.Is(err, context.DeadlineExceeded):
 		return "the time limit was reached; raise --timeout"
 	case errors.Is(err, context.Canceled):
-		return "the check was interrupted"
+		return "the work was interrupted"
 	}
 	return err.Error()
 }

@@ -42,3 +42,22 @@ func ExampleClaim() {
 	fmt.Println(report.Results[0].Verdict, report.Results[0].Witness.Margin.Text(5))
 	// Output: fails 7.4993e-13
 }
+
+func ExampleReduce() {
+	problem, err := proofcheck.NewProblem(proofcheck.Spec[float64]{
+		Layers: []proofcheck.Layer[float64]{
+			{Weights: [][]float64{{1}, {2}, {1}}, Bias: []float64{0, 1, 2}, Activation: "relu"},
+			{Weights: [][]float64{{1, -1, 2}}},
+		},
+		X: [][]float64{{1}, {2}}, Y: [][]float64{{0}, {0}},
+	})
+	if err != nil {
+		log.Fatal(err)
+	}
+	r, err := proofcheck.Reduce(context.Background(), problem, proofcheck.Options{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(r.WidthsBefore, r.WidthsAfter, r.MaxOutputChange.IsZero())
+	// Output: [3] [2] true
+}

@@ -29,6 +29,8 @@ type Files struct {
 	Activations, Targets, Alphas, Layers []string
 	Loss, Step, Rate, Layout             string
 	Rows                                 int
+	Betas                                []string
+	Gamma                                string
 }
 
 // Load reads a problem from files.

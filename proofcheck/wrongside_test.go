@@ -5,6 +5,7 @@ import (
 
 	"github.com/rkbsverify/rkbsverify/exact"
 	"github.com/rkbsverify/rkbsverify/internal/calc"
+	"github.com/rkbsverify/rkbsverify/series"
 )
 
 // TestEveryComparisonCanFail makes the left side of each kind of comparison in
@@ -18,7 +19,7 @@ func TestEveryComparisonCanFail(t *testing.T) {
 	for _, claim := range claims {
 		t.Run(claim.ID, func(t *testing.T) {
 			t.Parallel()
-			problem := loadCase(t, "balanced")
+			problem := problemFor(t, claim)
 			opts := Options{Digits: digits, Claims: []*Claim{claim}}
 			kinds := map[string]bool{}
 			opts.tamper = func(at Place, _ string, left, _ *exact.Ball) *exact.Ball {
@@ -47,6 +48,15 @@ func TestEveryComparisonCanFail(t *testing.T) {
 			}
 		})
 	}
+}
+
+// problemFor returns a problem that meets the claim's hypotheses.
+func problemFor(t *testing.T, claim *Claim) *Problem {
+	problem := loadCase(t, "balanced")
+	if claim == optimalityClaim {
+		problem.net.Layers[1].Activation, _ = series.Lookup("identity")
+	}
+	return problem
 }
 
 // TestEveryErratumCanHold sees each erratum fail on its counterexample, and hold

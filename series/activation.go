@@ -34,6 +34,8 @@ type Activation struct {
 	// fast as e^(−z/2), which SigmaMax relies on.
 	disc  func(lo, hi, r *exact.Ball) *exact.Ball
 	poles *poleForm
+
+	leak exact.Number // the slope below 0, if taylor is nil
 }
 
 // Every smooth activation listed has |τ'| < 2 on the real line, which

@@ -36,5 +36,6 @@ func newLeakyReLU(name string, leak exact.Number) *Activation {
 			return kinkSlope(z, *left.SetNumber(leak, prec), prec)
 		},
 		radius: kinkRadius,
+		leak:   leak,
 	}
 }

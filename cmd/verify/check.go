@@ -53,6 +53,8 @@ applicable.`,
 		RunE: s.action(c.run),
 	}
 	addModelFlags(cmd, &c.files)
+	addPenaltyFlags(cmd, &c.files)
+	cmd.Flags().Var((*word)(&c.files.Gamma), "gamma", "the weight `G` of the total variation in deep.optimality (default 0.01)")
 	s.addReportFlags(cmd)
 	f := cmd.Flags()
 	f.Var(&c.globs, "claim", "check only the claims that match `GLOB`; may be repeated (see verify claims)")

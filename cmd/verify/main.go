@@ -26,6 +26,7 @@ var commands = []func(*session) *cobra.Command{
 	claimsCommand,
 	errataCommand,
 	compareCommand,
+	reduceCommand,
 	evalCommand,
 	goldenCommand,
 	proveCommand,

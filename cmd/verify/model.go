@@ -25,6 +25,11 @@ func addModelFlags(cmd *cobra.Command, files *proofcheck.Files) {
 	f.Var(count{&files.Rows, 1, math.MaxInt32}, "rows", "use only the first `N` rows")
 }
 
+// addPenaltyFlags adds the flag that weighs the total variation.
+func addPenaltyFlags(cmd *cobra.Command, files *proofcheck.Files) {
+	cmd.Flags().Var((*words)(&files.Betas), "beta", "the weights `B[,B...]` in the total variation: one for all, per hidden layer or per hidden neuron (default 1)")
+}
+
 // setModelArgs takes MODEL and DATA from the arguments.
 func setModelArgs(files *proofcheck.Files, args []string) error {
 	if slices.Contains(args, "") {

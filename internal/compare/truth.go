@@ -43,7 +43,7 @@ func trueGradients(r *network.Run) ([]tensor, error) {
 func parameterTensors(p *network.Problem, layer func(j int) (weights, bias []exact.Ball)) (out []tensor) {
 	for j, l := range p.Layers {
 		weights, bias := layer(j)
-		weightName, biasName := tensorNames(p, j)
+		weightName, biasName := p.TensorNames(j)
 		turned := (&exact.Matrix{Rows: l.Inputs(), Cols: l.Outputs(), Data: weights}).Transpose()
 		if out = append(out, tensor{weightName, []int{l.Outputs(), l.Inputs()}, turned.Data}); l.Alpha.Sign() != 0 {
 			out = append(out, tensor{biasName, []int{l.Outputs()}, bias})

@@ -103,9 +103,6 @@ func parseStepKind(text string) (network.StepKind, error) {
 	return kind, nil
 }
 
-// defaultStep is taken when neither a file nor a flag gives one.
-var defaultStep = network.Step{Kind: network.SGDStep, Rate: exact.MustNumber("0.01")}
-
 func (m *model) setStep(req Request) (err error) {
 	flagged := req.Step != "" || req.Rate != ""
 	if req.After != "" {
@@ -115,7 +112,7 @@ func (m *model) setStep(req Request) (err error) {
 		return m.setStepTo(req.After, req)
 	}
 	if m.Step.Kind == "" || m.Step.Kind == network.GivenStep && flagged {
-		m.Step = defaultStep
+		m.Step = network.DefaultStep
 		m.origin.stepAssumed = req.Step == "" || req.Rate == ""
 	}
 	if req.Step != "" {

@@ -18,6 +18,8 @@ type Request struct {
 	Activations, Targets, Alphas, Layers []string
 	Loss, Step, Rate, Layout             string
 	Rows                                 int
+	Betas                                []string
+	Gamma                                string
 }
 
 // A model is what a model file says. Of its problem, the form and the layers'
@@ -65,7 +67,7 @@ func Problem(req Request) (*network.Problem, []Fact, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	for _, apply := range []func(Request) error{m.setActivations, m.setAlphas, m.setStep, m.setData, m.setSigmoidAside} {
+	for _, apply := range []func(Request) error{m.setActivations, m.setAlphas, m.setPenalty, m.setStep, m.setData, m.setSigmoidAside} {
 		if err := apply(req); err != nil {
 			return nil, nil, err
 		}

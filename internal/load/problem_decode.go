@@ -19,7 +19,7 @@ func DecodeProblem(name string, data []byte) (*network.Problem, error) {
 		return nil, err
 	}
 	if m.Step.Kind == "" {
-		m.Step = defaultStep
+		m.Step = network.DefaultStep
 	}
 	if err := m.Validate(); err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
@@ -36,7 +36,7 @@ func readProblemFile(f file, layers []string) (*model, error) {
 		return nil, err
 	}
 	checkFormat(root)
-	top := root.object("format", "form", "layers", "data", "loss", "step", "scaling")
+	top := root.object("format", "form", "layers", "data", "loss", "step", "scaling", "gamma")
 	top["format"].is(`"`, quote(problemFormat))
 	d := &problemDecoder{}
 	d.decodeForm(top["form"])
@@ -50,6 +50,10 @@ func readProblemFile(f file, layers []string) (*model, error) {
 	}
 	if top["scaling"].present() {
 		d.decodeScaling(top["scaling"])
+	}
+	if top["gamma"].present() {
+		gamma := d.number(top["gamma"], positive)
+		d.Gamma = &gamma
 	}
 	return &d.model, root.doc.err
 }
@@ -83,7 +87,7 @@ type numberCheck func(exact.Number) error
 
 func positive(n exact.Number) error {
 	if n.Sign() <= 0 {
-		return fmt.Errorf("%s is not positive; a scaling holds squares above 0", quote(n.String()))
+		return fmt.Errorf("%s is not positive; give a value above 0", quote(n.String()))
 	}
 	return nil
 }
@@ -169,7 +173,7 @@ func (d *problemDecoder) decodeLayers(v jsonValue) {
 	extent{per: "layer"}.check(v, len(items), "object")
 	inputs := extent{per: "input"}
 	for _, item := range items {
-		keys := item.object("name", "activation", "alpha", "weights", "bias")
+		keys := item.object("name", "activation", "alpha", "weights", "bias", "beta")
 		var l network.Layer
 		if keys["name"].present() {
 			l.Name = keys["name"].string()
@@ -184,6 +188,9 @@ func (d *problemDecoder) decodeLayers(v jsonValue) {
 			l.Alpha = one
 		}
 		l.Params = d.params(keys, inputs, 0, l.Alpha)
+		if keys["beta"].present() {
+			l.Beta = d.vector(nil, keys["beta"], extent{l.Outputs(), "neuron"}, positive)
+		}
 		d.Layers = append(d.Layers, l)
 		inputs = extent{l.Outputs(), "output of the layer before, so that the shapes chain"}
 	}

@@ -26,12 +26,18 @@ func EncodeProblem(p *network.Problem) []byte {
 			w.text("activation", l.Activation.Name())
 			w.text("alpha", l.Alpha.String())
 			w.params(l.Params)
+			if l.Beta != nil {
+				w.vector("beta", l.Beta)
+			}
 		})
 		w.nest("data", "{}", func() {
 			w.table("x", p.X)
 			w.table("y", p.Y)
 		})
 		w.text("loss", string(p.Loss))
+		if p.Gamma != nil {
+			w.text("gamma", p.Gamma.String())
+		}
 		w.nest("step", "{}", func() { w.step(p.Step) })
 		if len(p.Scaling) > 0 {
 			w.objects("scaling", len(p.Scaling), func(j int) {

@@ -3,6 +3,8 @@
 package network
 
 import (
+	"strconv"
+
 	"github.com/rkbsverify/rkbsverify/exact"
 	"github.com/rkbsverify/rkbsverify/series"
 )
@@ -50,7 +52,8 @@ type Layer struct {
 	Params
 	Name       string // as in the user's file; may be empty
 	Activation *series.Activation
-	Alpha      exact.Number // α ≥ 0
+	Alpha      exact.Number   // α ≥ 0
+	Beta       []exact.Number // a hidden neuron's weight β > 0 in the total variation; nil for all 1
 }
 
 // Inputs returns the number of the layer's inputs.
@@ -101,6 +104,26 @@ type Problem struct {
 	Loss    Loss
 	Step    Step
 	Scaling []LayerScaling // optional
+	Gamma   *exact.Number  // the weight of the total variation beside the loss; nil for DefaultGamma
+}
+
+// Defaults, for when neither a file nor a flag says.
+var (
+	DefaultStep  = Step{Kind: SGDStep, Rate: exact.MustNumber("0.01")}
+	DefaultGamma = exact.MustNumber("0.01")
+)
+
+// TensorNames returns the names that PyTorch gives to layer j's weight and bias. They are
+// by number unless every layer has a name of its own.
+func (p *Problem) TensorNames(j int) (weight, bias string) {
+	name, seen := p.Layers[j].Name, map[string]bool{"": true}
+	for _, l := range p.Layers {
+		if seen[l.Name] {
+			name = strconv.Itoa(2 * j)
+		}
+		seen[l.Name] = true
+	}
+	return name + ".weight", name + ".bias"
 }
 
 // Outputs returns the number of the network's outputs.

@@ -1,0 +1,80 @@
+package report
+
+import (
+	"fmt"
+	"io"
+
+	"github.com/rkbsverify/rkbsverify/exact"
+	"github.com/rkbsverify/rkbsverify/proofcheck"
+)
+
+// A Reduction is the network that was written, beside the original.
+type Reduction struct {
+	*proofcheck.Reduction
+	Digits int
+
+	// For rounded weights: their type, and the reduction before the rounding.
+	Type      string
+	Unrounded *proofcheck.Reduction
+}
+
+// changeText shows a change as the bound that it is.
+func changeText(change *exact.Ball) string {
+	if change.IsZero() {
+		return "0: exactly the same"
+	}
+	return "at most " + change.Enclosure(marginDigits).Hi
+}
+
+// WriteText writes the widths and the variation before and after, and the change in the outputs.
+func (r *Reduction) WriteText(w io.Writer) error {
+	var p page
+	p.row("", "before", "after")
+	for j, width := range r.WidthsBefore {
+		p.row(fmt.Sprintf("width of layer %d", j), fmt.Sprint(width), fmt.Sprint(r.WidthsAfter[j]))
+	}
+	p.row("total variation", r.VariationBefore.Text(r.Digits), r.VariationAfter.Text(r.Digits))
+	p.line("")
+	if r.Unrounded == nil {
+		p.row("change in the outputs", changeText(&r.MaxOutputChange))
+	} else {
+		p.row("change in the outputs, before rounding", changeText(&r.Unrounded.MaxOutputChange))
+		p.row("with the weights rounded to "+r.Type, changeText(&r.MaxOutputChange))
+	}
+	p.line("")
+	if r.Note != "" {
+		p.line("Note: " + r.Note + ". The figures above are proved all the same.")
+	}
+	p.line("This holds on these rows only. Nothing is promised away from them.")
+	return p.writeTo(w)
+}
+
+// WriteJSON writes the same.
+func (r *Reduction) WriteJSON(w io.Writer) error {
+	out := struct {
+		Format          string           `json:"format"`
+		WidthsBefore    []int            `json:"widths_before"`
+		WidthsAfter     []int            `json:"widths_after"`
+		VariationBefore exact.Enclosure  `json:"variation_before"`
+		VariationAfter  exact.Enclosure  `json:"variation_after"`
+		Change          exact.Enclosure  `json:"max_output_change"`
+		Unrounded       *exact.Enclosure `json:"max_output_change_before_rounding,omitempty"`
+		Note            string           `json:"note,omitempty"`
+	}{
+		"rkbsverify/reduce/1", r.WidthsBefore, r.WidthsAfter,
+		r.VariationBefore.Enclosure(r.Digits), r.VariationAfter.Enclosure(r.Digits), r.change(r.Reduction), nil, r.Note,
+	}
+	if r.Unrounded != nil {
+		before := r.change(r.Unrounded)
+		out.Unrounded = &before
+	}
+	return JSON(out)(w)
+}
+
+func (r *Reduction) change(of *proofcheck.Reduction) exact.Enclosure {
+	e := of.MaxOutputChange.Enclosure(r.Digits)
+	if of.MaxOutputChange.IsZero() {
+		e.Exact = "0"
+	}
+	return e
+}
