@@ -121,6 +121,8 @@ func (z *Ball) AddError(x, e *Ball) *Ball {
 // −2·MaxExp for 0, and 2·MaxExp for a ball that is not finite.
 func (x *Ball) Exponent() int64 {
 	switch {
+	case x.m[0] != 0 && x.m[0] < 0xffff<<48 && x.r < 0x1p-17: // |x| < (1 − 2^−16 + 2^−17)·2^exp
+		return x.exp
 	case !x.IsFinite():
 		return 2 * MaxExp
 	case x.IsZero():

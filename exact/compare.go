@@ -22,7 +22,7 @@ func (x *Ball) midVersusRadius() int {
 // Sign returns +1 if all of x is positive, −1 if all of it is negative, and 0
 // otherwise.
 func (x *Ball) Sign() int {
-	if x.midVersusRadius() > 0 {
+	if x.m[0] != 0 && x.r < 0.5 || x.midVersusRadius() > 0 {
 		return x.midSign()
 	}
 	return 0
@@ -30,7 +30,7 @@ func (x *Ball) Sign() int {
 
 // NonNegative reports whether all of x is at least 0.
 func (x *Ball) NonNegative() bool {
-	return x.IsFinite() && x.midSign() >= 0 && x.midVersusRadius() >= 0
+	return x.m[0] != 0 && x.r < 0.5 && !x.neg || x.IsFinite() && x.midSign() >= 0 && x.midVersusRadius() >= 0
 }
 
 // NonPositive reports whether all of x is at most 0.

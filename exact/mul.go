@@ -63,7 +63,7 @@ func (z *Ball) Ldexp(x *Ball, e int64) *Ball {
 
 // Sqr sets z to x². The result has no negative point.
 func (z *Ball) Sqr(x *Ball, prec uint) *Ball {
-	if x.Accuracy() >= wideAccuracy && x.Exponent() > -MaxExp/2+2 {
+	if x.m[0] != 0 && x.r < 0x1p-22 && x.exp > -MaxExp/2+2 || x.Accuracy() >= wideAccuracy && x.Exponent() > -MaxExp/2+2 {
 		return z.Mul(x, x, max(prec, 4))
 	}
 	return z.PowInt(x, 2, prec)

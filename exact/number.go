@@ -285,13 +285,10 @@ func (z *Ball) SetNumber(n Number, prec uint) *Ball {
 	s, fives := n.scale, n.fives()
 	switch {
 	case s.rat == nil:
-		word := [1]uint64{n.word}
 		if fives == 0 {
-			z.setWords(s.neg, word[:], s.exp, mag{}, 64)
-			return z
+			return z.setLimb(s.neg, n.word, s.exp).settle()
 		}
-		z.setWords(false, word[:], 0, mag{}, 64)
-		z.timesPowerOfFive(z, fives, prec)
+		z.timesPowerOfFive(z.setLimb(false, n.word, 0), fives, prec)
 	case s.rat.IsInt():
 		z.timesPowerOfFive(z.SetInt(s.rat.Num()), fives, prec)
 	default:

@@ -62,21 +62,13 @@ func checkStationary(p *Pass, linearised bool) error {
 }
 
 // gradientAfter returns the gradient of the summed loss after the step.
-func gradientAfter(r *network.Run) (sum []*network.Affine, err error) {
+func gradientAfter(r *network.Run) ([]*network.Affine, error) {
 	move, err := r.Moved()
 	if err != nil {
 		return nil, err
 	}
-	err = network.Sweep(r, func(b network.Block) (*network.Gradient, error) {
-		trace := move.After.Forward(r.X.Slice(b.From, b.To).Balls(r.Prec))
-		return move.After.Backward(trace, r.Loss, r.Y.Slice(b.From, b.To)), nil
-	}, func(_ network.Block, g *network.Gradient) {
-		for j := range sum {
-			g.Layers[j] = g.Layers[j].Plus(sum[j])
-		}
-		sum = g.Layers
-	})
-	return sum, err
+	g, err := r.GradientOf(move.After, func(b network.Block) *network.Trace { return move.After.Forward(r.X.Slice(b.From, b.To).Balls(r.Prec)) })
+	return g.Layers, err
 }
 
 // paperGradient turns a gradient in A = W/√H and C = αb into one in W and b.

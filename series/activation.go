@@ -126,7 +126,7 @@ func (a *Activation) Converges(z, d *exact.Ball, prec uint) (yes, no bool) {
 		return false, false
 	}
 	var size, least exact.Ball
-	if a.Entire() || d.IsZero() || size.Abs(d).Less(least.SetFloat64(a.leastRadius)) {
+	if a.Entire() || d.IsZero() || a.leastRadius >= 1 && d.Exponent() <= 0 || size.Abs(d).Less(least.SetFloat64(a.leastRadius)) {
 		return true, false
 	}
 	rho := a.Radius(z, prec)

@@ -44,6 +44,17 @@ func (a *Activation) Increment(z, d *exact.Ball, prec uint) (exact.Ball, error) 
 	return a.longIncrement(*z, *d, prec)
 }
 
+// IncrementFrom is [Activation.Increment] for a caller that already has value and slope
+// from [Activation.ValueSlope] at z, which may then not be computed again.
+func (a *Activation) IncrementFrom(z, value, slope, d *exact.Ball, prec uint) (exact.Ball, error) {
+	if a == tanh && z.IsFinite() && d.IsFinite() {
+		if p, ok := tanhShortFrom(*value, *slope, *d, prec); ok {
+			return p, nil
+		}
+	}
+	return a.Increment(z, d, prec)
+}
+
 func (a *Activation) longIncrement(z, d exact.Ball, prec uint) (exact.Ball, error) {
 	switch {
 	case d.IsZero():

@@ -51,14 +51,23 @@ var tanhTable = sync.OnceValue(func() [][]limb.Fixed {
 // gives l·|g_l| ≤ 26·g_1. The terms past n ≥ 1 therefore sum to at most
 // 26·g_1·|d|^(n+1)/(2·(1−1/4)) < 2^5·g_1·|d|·|d|^n.
 func tanhShort(z, d exact.Ball, prec uint) (exact.Ball, bool) {
+	if prec > shortBits {
+		return d, false
+	}
+	var t exact.Ball
+	slope := tanhSlope(z, *t.Tanh(&z, prec), prec)
+	return tanhShortFrom(t, slope, d, prec)
+}
+
+// tanhShortFrom is tanhShort, given t = tanh z and the slope g_1.
+func tanhShortFrom(t, slope, d exact.Ball, prec uint) (exact.Ball, bool) {
 	target := int64(prec) + 6
 	tooLong := func(decay int64) bool { return decay < 2 || target > limb.PlaneTerms*decay }
 	decay := min(-d.Exponent(), target) // |d| < 2^−decay
 	if prec > shortBits || tooLong(decay) {
 		return d, false
 	}
-	var t, a, b exact.Ball
-	slope := tanhSlope(z, *t.Tanh(&z, prec), prec)
+	var a, b exact.Ball
 	a.Neg(a.Mul(&t, &d, prec))
 	b.Sqr(&d, prec)
 	decay = min(decay, -a.Exponent()) // only radii and rounding can make a or b larger than d allows

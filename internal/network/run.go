@@ -46,7 +46,7 @@ type Block struct{ Index, From, To int }
 // NewRun prepares the valid problem p at prec bits.
 func NewRun(p *Problem, prec uint, w Workers) *Run {
 	r := &Run{Problem: p, Prec: prec, Before: p.Net(prec), workers: w}
-	r.Gradient = sync.OnceValues(r.gradient)
+	r.Gradient = sync.OnceValues(func() (*Gradient, error) { return r.GradientOf(r.Before, r.Trace) })
 	r.Moved = sync.OnceValues(r.move)
 	// Sums are rounded block by block, so the blocks depend on the rows alone.
 	// Small data still gets many, to share among threads. But a block also costs
@@ -120,20 +120,6 @@ func BallBytes(prec uint) int {
 	return 160 + int(prec/4)
 }
 
-func (r *Run) gradient() (*Gradient, error) {
-	var sum *Gradient
-	err := Sweep(r, func(b Block) (*Gradient, error) {
-		return r.Before.Backward(r.Trace(b), r.Loss, r.Y.Slice(b.From, b.To)), nil
-	}, func(_ Block, g *Gradient) {
-		if sum == nil {
-			sum = g
-		} else {
-			sum.add(g, calc.Prec(r.Prec))
-		}
-	})
-	return sum, err
-}
-
 // Risk returns the objective that the step descends, from the sum of the losses.
 func (r *Run) Risk(sum *exact.Ball) *exact.Ball {
 	if r.MeanRisk() {
@@ -155,7 +141,19 @@ func (r *Run) move() (*Move, error) {
 		}
 		step[j] = g.Layers[j].Scaled(r.rates(j))
 	}
-	return &Move{Step: step, After: r.Before.Plus(step)}, nil
+	// Every block needs both sets of weights prepared, and would wait for each in turn.
+	m := &Move{Step: step}
+	return m, parallel.Each(r.Context(), r.workers.Jobs, 2, func(task int) error {
+		maps := step
+		if task == 0 {
+			m.After = r.Before.Plus(step)
+			maps = m.After.Maps
+		}
+		for _, f := range maps {
+			f.factor()
+		}
+		return nil
+	})
 }
 
 // rates returns what multiplies the summed gradient in layer j's A and in its C

@@ -64,7 +64,7 @@ func Expand(ctx context.Context, t *network.Trace, m *network.Move, prec uint) (
 			if err := ctx.Err(); err != nil {
 				return nil, err
 			}
-			stop, err := sumRow(act, t.Z[j].Row(r), d.Row(r), p.Row(r), prec)
+			stop, err := sumRow(act, t.Z[j].Row(r), t.X[j+1].Row(r), t.Slope[j].Row(r), d.Row(r), p.Row(r), prec)
 			if err != nil {
 				return nil, err
 			}
@@ -80,7 +80,7 @@ func Expand(ctx context.Context, t *network.Trace, m *network.Move, prec uint) (
 
 // sumRow sets p to the series of one layer's neurons on one row, or returns the
 // worst neuron at which there is none.
-func sumRow(act *series.Activation, z, d, p []exact.Ball, prec uint) (worst *Stop, err error) {
+func sumRow(act *series.Activation, z, value, slope, d, p []exact.Ball, prec uint) (worst *Stop, err error) {
 	// All radii come first: a neuron close to its radius takes long to sum, and
 	// that is wasted if another is outside.
 	for i := range z {
@@ -92,7 +92,7 @@ func sumRow(act *series.Activation, z, d, p []exact.Ball, prec uint) (worst *Sto
 		}
 	}
 	for i := 0; i < len(z) && worst == nil; i++ {
-		if p[i], err = act.Increment(&z[i], &d[i], prec); errors.Is(err, series.ErrRadius) {
+		if p[i], err = act.IncrementFrom(&z[i], &value[i], &slope[i], &d[i], prec); errors.Is(err, series.ErrRadius) {
 			return &Stop{Neuron: i, Step: *calc.Abs(&d[i]), Radius: act.Radius(&z[i], prec)}, nil
 		} else if err != nil {
 			return nil, err
