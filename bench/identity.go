@@ -1,0 +1,131 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/rkbsverify/rkbsverify/exact"
+	"github.com/rkbsverify/rkbsverify/proofcheck"
+)
+
+const (
+	identityRounds = 3
+	// peerGuardBits is what the peer loses to cancellation on this network.
+	peerGuardBits = 44
+)
+
+// identityRows time whole programs, from reading the files to the verdict.
+func identityRows(b builder) []row {
+	prepare := sync.OnceValues(func() (*identityJob, error) { return newIdentityJob(b) })
+	with := func(measure func(*identityJob) (timing, error)) func() (timing, error) {
+		return func() (timing, error) {
+			job, err := prepare()
+			if err != nil {
+				return timing{}, err
+			}
+			return measure(job)
+		}
+	}
+	return []row{
+		{"identity, 30 digits", with(func(j *identityJob) (timing, error) { return j.againstPeer(30) })},
+		{"identity, 70 digits", with(func(j *identityJob) (timing, error) { return j.againstPeer(70) })},
+		{"identity, two threads", with((*identityJob).twoThreads)},
+	}
+}
+
+// An identityJob holds the paths of both programs and their inputs.
+type identityJob struct{ verify, model, data, peer, peerInput string }
+
+func newIdentityJob(b builder) (j *identityJob, err error) {
+	j = &identityJob{model: filepath.Join(b.dir, modelFile), data: filepath.Join(b.dir, dataFile), peerInput: filepath.Join(b.dir, "peer.bin")}
+	if j.peer, err = b.peer("identity"); err != nil {
+		return nil, err
+	}
+	if j.verify, err = b.verify(); err != nil {
+		return nil, err
+	}
+	c := newClassifier(512, 784, 128, 64, 10)
+	if err := c.write(b.dir); err != nil {
+		return nil, err
+	}
+	return j, os.WriteFile(j.peerInput, c.forPeer(), 0o666)
+}
+
+// command succeeds only if the identity holds. GOMAXPROCS keeps the garbage collector on the same threads.
+func (j *identityJob) command(digits, threads int) *exec.Cmd {
+	cmd := exec.Command(j.verify, "check", j.model, j.data, "--activation", "tanh", "--claim", "identity",
+		"--digits", strconv.Itoa(digits), "--jobs", strconv.Itoa(threads))
+	cmd.Env = append(os.Environ(), "GOMAXPROCS="+strconv.Itoa(threads))
+	return cmd
+}
+
+// race runs two commands in turn, and returns their best times and the second's output.
+func race(ours, theirs func() *exec.Cmd) (t timing, printed string, err error) {
+	best := [2]float64{math.Inf(1), math.Inf(1)}
+	for range identityRounds {
+		for side, cmd := range []*exec.Cmd{ours(), theirs()} {
+			began := time.Now()
+			if printed, err = output(cmd); err != nil {
+				return t, "", err
+			}
+			best[side] = min(best[side], time.Since(began).Seconds())
+		}
+	}
+	return timing{ours: best[0], theirs: best[1]}, printed, nil
+}
+
+func (j *identityJob) twoThreads() (timing, error) {
+	t, _, err := race(func() *exec.Cmd { return j.command(30, 2) }, func() *exec.Cmd { return j.command(30, 1) })
+	t.route = "rkbsverify on one thread"
+	return t, err
+}
+
+func (j *identityJob) againstPeer(digits int) (timing, error) {
+	bits := exact.DigitsToBits(digits)
+	t, printed, err := race(
+		func() *exec.Cmd { return j.command(digits, 1) },
+		func() *exec.Cmd { return exec.Command(j.peer, j.peerInput, fmt.Sprint(bits+peerGuardBits)) })
+	if err != nil {
+		return t, err
+	}
+	t.route = fmt.Sprintf("`arb_mat_mul` and `arb_dot`, %d bits", bits+peerGuardBits)
+	ours, err := j.values(digits)
+	if err != nil {
+		return t, err
+	}
+	theirs, err := readBalls(strings.NewReader(printed), len(ours))
+	if err != nil {
+		return t, err
+	}
+	return t, agree(ours, theirs, bits)
+}
+
+// values returns what the peer prints: all of f_Δ, then all of ⟨Φ,Ψ⟩.
+func (j *identityJob) values(digits int) ([]exact.Ball, error) {
+	problem, err := proofcheck.Load(proofcheck.Files{Model: j.model, Data: j.data, Activations: []string{"tanh"}})
+	if err != nil {
+		return nil, err
+	}
+	claims, err := proofcheck.Select("identity")
+	if err != nil {
+		return nil, err
+	}
+	report, err := proofcheck.Check(context.Background(), problem, proofcheck.Options{Digits: digits, Claims: claims})
+	if err != nil {
+		return nil, err
+	}
+	result := report.Result("identity")
+	if result.Verdict != proofcheck.Holds {
+		return nil, fmt.Errorf("%w: %s", errDisagree, result.Detail)
+	}
+	return slices.Concat(slices.Concat(result.Value("f_delta"), result.Value("inner"))...), nil
+}

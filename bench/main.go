@@ -1,0 +1,67 @@
+// Command bench compares rkbsverify with FLINT and MPFR, in speed and in results.
+// Run it with -h for its usage.
+package main
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"regexp"
+)
+
+const usage = `Usage, from the repository:
+
+  go run ./bench [-prefix DIR] [-run REGEXP]   time both sides, and print a Markdown table
+  go run ./bench -write DIR [-rows N]          write a 784-256-128-10 network and its data
+
+Timing needs a C compiler (cc, or $CC), FLINT 3 and MPFR. Get the libraries with one of
+
+  micromamba create -p DIR -c conda-forge libflint mpfr   and pass -prefix DIR
+  apt-get install libflint-dev libmpfr-dev                on Debian 13 or later
+
+The status is 1 if results disagree, and 2 for any other failure.
+
+`
+
+var errDisagree = errors.New("the results disagree")
+
+func main() {
+	if err := run(); err != nil {
+		fmt.Fprintln(os.Stderr, "bench:", err)
+		if errors.Is(err, errDisagree) {
+			os.Exit(1)
+		}
+		os.Exit(2)
+	}
+}
+
+func run() error {
+	prefix := flag.String("prefix", "", "the `DIR` whose include and lib hold FLINT and MPFR (default the system's)")
+	pattern := flag.String("run", "", "only the rows whose names match `REGEXP`")
+	write := flag.String("write", "", "write model.safetensors and data.npy to `DIR`")
+	rows := flag.Int("rows", 10_000, "the data written has `N` rows")
+	flag.Usage = func() {
+		fmt.Fprint(flag.CommandLine.Output(), usage)
+		flag.PrintDefaults()
+	}
+	flag.Parse()
+	only, err := regexp.Compile(*pattern)
+	switch {
+	case err != nil:
+		return fmt.Errorf("-run: %w", err)
+	case flag.NArg() > 0:
+		return fmt.Errorf("unexpected argument %q; see -h", flag.Arg(0))
+	case *rows < 1 || *rows > maxRows:
+		return fmt.Errorf("-rows must be from 1 to %d", maxRows)
+	case *write != "":
+		return newClassifier(*rows, 784, 256, 128, 10).write(*write)
+	}
+	dir, err := os.MkdirTemp("", "bench")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+	b := builder{dir, *prefix}
+	return speedTable(b, only)
+}
