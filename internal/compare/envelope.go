@@ -85,7 +85,8 @@ func (e *envelope) forward(x *exact.Matrix) *network.Trace {
 	t := &network.Trace{X: []*exact.Matrix{x}}
 	for j, f := range e.net.Maps {
 		z := f.Apply(x)
-		e.widenAll(z.Data, e.abs.Maps[j].Apply(calc.AbsMatrix(x)).Data, e.roundings(x.Cols+1))
+		// The bias is one more term, and a factor such as Gemm's alpha one more rounding.
+		e.widenAll(z.Data, e.abs.Maps[j].Apply(calc.AbsMatrix(x)).Data, e.roundings(x.Cols+2))
 		a := e.net.Activations[j]
 		x = exact.NewMatrix(z.Rows, z.Cols)
 		for i := range x.Data {
@@ -217,7 +218,7 @@ func (e *envelope) backward(t *network.Trace, y network.Table) partial {
 		out.sum[j], out.size[j] = exact.MatMul(inputs, delta, envelopeBits).Data, exact.MatMul(calc.AbsMatrix(inputs), sizes, envelopeBits).Data
 		if j > 0 {
 			delta = e.net.Maps[j].Back(delta)
-			e.widenAll(delta.Data, e.abs.Maps[j].Back(sizes).Data, e.roundings(sizes.Cols))
+			e.widenAll(delta.Data, e.abs.Maps[j].Back(sizes).Data, e.roundings(sizes.Cols+1))
 		}
 	}
 	return out
