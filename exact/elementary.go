@@ -17,9 +17,11 @@ const (
 	formulaGuard = 12
 )
 
-// narrowSlack exceeds exp(2^(2−narrowBits)), and so (e^r − 1)/r on a narrow ball
+// narrowFactor exceeds exp(2^(2−narrowBits)), and so (e^r − 1)/r on a narrow ball
 // or on a small multiple of one.
-var narrowSlack = mag{0.5 + 0x1p-13, 1}
+const narrowFactor = 1 + 0x1p-12
+
+var narrowSlack = mag{narrowFactor / 2, 1}
 
 func magPow2(e int64) mag { return mag{0.5, e + 1} }
 

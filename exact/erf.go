@@ -25,13 +25,17 @@ func (z *Ball) Erfc(x *Ball, prec uint) *Ball {
 	work, spread := guard(prec, formulaGuard), x.erfSpread()
 	var a Ball
 	a.Mid(x)
-	switch decay := a.gaussBits(); {
+	decay := a.gaussBits()
+	loss := decay + max(a.midExp(), 0) // about the bits that cancel in 1 − erf x
+	switch {
 	case a.midSign() < 0:
 		a.AddInt(a.erfPoint(a.Neg(&a), work), 1, work)
+	case a.erfTabled(int64(work)+loss, work):
+		a.erfByTable(&a, true, int64(work)+loss, work)
 	case decay >= int64(work)+asymptoticMargin:
 		a.erfcAsymptotic(&a, work)
-	default: // the subtraction cancels about decay bits
-		a.erfSeries(&a, guardLoss(prec, decay+max(a.midExp(), 0)))
+	default:
+		a.erfSeries(&a, guardLoss(prec, loss))
 		a.AddInt(a.Neg(&a), 1, work)
 	}
 	return z.Round(&a, prec).widenAt(spread, prec)
@@ -62,10 +66,13 @@ func (x *Ball) erfSpread() mag {
 // erfPoint sets z to erf x for a point x > 0.
 func (z *Ball) erfPoint(x *Ball, prec uint) *Ball {
 	decay := x.gaussBits()
-	rest := int64(prec) - decay // the bits of erfc x that show in erf x
+	rest := int64(prec) - decay                  // the bits of erfc x that show in erf x
+	acc := int64(prec) + 2 + max(-x.midExp(), 0) // erf x > min(x, 1)/2
 	switch {
 	case rest <= 0: // erfc x ≤ e^−x²
 		return z.SetInt64(1).widenAt(magPow2(-decay), prec)
+	case x.erfTabled(acc, prec):
+		return z.erfByTable(x, false, acc, prec)
 	case decay >= max(rest, 32)+asymptoticMargin:
 		z.erfcAsymptotic(x, uint(max(rest, 32)))
 		return z.AddInt(z.Neg(z), 1, prec)

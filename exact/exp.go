@@ -58,18 +58,16 @@ func (z *Ball) expNarrow(x *Ball, minusOne bool, prec uint) *Ball {
 
 	// acc ≤ 365 if |x| < 32, and acc ≤ 323 otherwise, as the kernel requires.
 	var arg, y limb.Fixed
-	x.fixedWords(arg[:], -limb.FixedBits)
+	x.toFixed(&arg, 0)
 	if x.midSign() < 0 {
 		arg.Neg()
 	}
-	k, low := limb.Exp(&y, &arg, acc)
-	rad := magPow2(k - int64(acc))
-	if r := x.radius(); !r.isZero() {
-		// |e^(m+t) − e^m| ≤ e^m (e^r − 1), and e^m/2^k is under the head of y
-		// plus 2^−30 plus the kernel's error.
-		head := float64(float64(int64(y[len(y)-1]<<30|y[len(y)-2]>>34)+1)*0x1p-30) + pow2(-int64(acc))
-		rad = rad.add(newMag(floatAbove(head), k).mul(r).mul(narrowSlack))
-	}
+	k := limb.Exp(&y, &arg, acc)
+	// |e^(m+t) − e^m| ≤ e^m (e^r − 1), and e^m/2^k is under the head of y plus
+	// 2^−30 plus the kernel's error.
+	rad := pow2(-int64(acc))
+	head := float64(float64(int64(y[wholeLimb]<<30|y[wholeLimb-1]>>34)+1)*0x1p-30) + rad
+	rad += float64(head * narrowFactor * x.floatRadius())
 	neg := false
 	if minusOne {
 		// |k| ≤ 47, so 2^−k lies in the limbs in use.
@@ -79,5 +77,5 @@ func (z *Ball) expNarrow(x *Ball, minusOne bool, prec uint) *Ball {
 			y.Neg()
 		}
 	}
-	return z.setWords(neg, y[low:], k-limb.FixedBits+64*int64(low), rad, prec)
+	return z.setFixed(neg, &y, k, rad, prec)
 }

@@ -1,5 +1,7 @@
 package exact
 
+import "github.com/rkbsverify/rkbsverify/internal/limb"
+
 // Sinh sets z to the hyperbolic sine of x.
 func (z *Ball) Sinh(x *Ball, prec uint) *Ball {
 	if !x.isNarrow() {
@@ -55,6 +57,15 @@ func (z *Ball) Tanh(x *Ball, prec uint) *Ball {
 	sign, exp := x.midSign(), x.midExp()
 	if exp > 50 { // 1 − tanh |x| < 2e^−2|x| < 2^−(2^50)
 		return z.SetInt64(int64(sign)).widenAt(magPow2(-1<<50), prec)
+	}
+	if prec <= inlineBits && -40 <= exp && exp <= 7 {
+		// tanh |x| > 2^(min(exp, 0)−2). Over a distance r the slope grows by at most
+		// e^2r, for which narrowFactor has room beside the kernel's 2^−48.
+		acc := int64(prec) + 4 + max(-exp, 0)
+		var arg, y limb.Fixed
+		x.toFixed(&arg, 1)
+		slope := limb.Tanh(&y, &arg, int(acc))
+		return z.setFixed(sign < 0, &y, 0, pow2(-acc)+float64(slope*narrowFactor*x.floatRadius()), prec)
 	}
 	// tanh |x| = E/(E+2) = 1 − 2/(E+2) with E = e^2|x| − 1. The second form uses E
 	// once, so the radius follows the true slope, but it cancels for small x.

@@ -1,9 +1,29 @@
 package exact
 
-import "github.com/rkbsverify/rkbsverify/internal/limb"
+import (
+	"math/bits"
+
+	"github.com/rkbsverify/rkbsverify/internal/limb"
+)
 
 // Log sets z to the natural logarithm of x. It is undefined unless x > 0.
 func (z *Ball) Log(x *Ball, prec uint) *Ball {
+	if x.form == inline && x.m[0] != 0 && !x.neg && prec <= inlineBits {
+		var loss int64 // |midpoint − 1| ≥ 2^−(loss+1)
+		switch x.exp {
+		case 0:
+			loss = int64(bits.LeadingZeros64(^x.m[0]))
+		case 1:
+			loss = int64(bits.LeadingZeros64(x.m[0] << 1))
+		}
+		if loss <= 40 && x.r <= pow2(-loss-narrowBits) {
+			// |log(m+t) − log m| ≤ r/(m−r), which is far below the value.
+			var m limb.Fixed
+			m.SetMantissa(&x.m, 0)
+			spread := x.r / (float64(float64(int64(x.m[0]>>11))*0x1p-53) - x.r)
+			return z.logFixed(&m, x.exp, loss, spread, prec)
+		}
+	}
 	if x.Sign() <= 0 {
 		return z.SetUndefined()
 	}
@@ -43,27 +63,26 @@ func (z *Ball) logPoint(x *Ball, prec uint) *Ball {
 		return z.Add(&d, &shift, prec)
 	}
 	var m limb.Fixed
-	x.fixedWords(m[:], e-limb.FixedBits)
-	return z.logFixed(&m, e, loss, prec)
+	x.toFixed(&m, -e)
+	return z.logFixed(&m, e, loss, 0, prec)
 }
 
-// logFixed sets z to log(m·2^e), which is about 2^−loss or more, for loss ≤ 40.
-func (z *Ball) logFixed(m *limb.Fixed, e, loss int64, prec uint) *Ball {
+// logFixed sets z to log(m·2^e) ± spread, which is about 2^−loss or more, for
+// loss ≤ 40. The spread may have lost two roundings.
+func (z *Ball) logFixed(m *limb.Fixed, e, loss int64, spread float64, prec uint) *Ball {
 	acc := int64(prec) + 5 + max(loss, 0)
 	var y limb.Fixed
-	if !limb.Log(&y, m, e, int(acc)) {
-		return z.SetUnbounded()
-	}
+	limb.Log(&y, m, e, int(acc))
 	neg := y.Negative()
 	if neg {
 		y.Neg()
 	}
 	// The kernel's |e|·2^−383 is under 2^−acc if |e| < 2^16, and always under 2^−322.
-	rad := magPow2(1 - acc)
+	rad := pow2(1-acc) + spread
 	if max(e, -e) >= 1<<16 {
-		rad = rad.add(magPow2(-322))
+		rad += 0x1p-322
 	}
-	return z.setWords(neg, y[:], -limb.FixedBits, rad, prec)
+	return z.setFixed(neg, &y, 0, rad, prec)
 }
 
 // Log1p sets z to log(1+x). It is undefined unless x > −1.
@@ -102,12 +121,12 @@ func (z *Ball) log1pDirect(x *Ball, prec uint) *Ball {
 	spread := x.log1pSpread()
 	var m limb.Fixed
 	e := int64(max(x.midSign(), 0))
-	x.fixedWords(m[:], e-limb.FixedBits)
+	x.toFixed(&m, -e)
 	if e == 0 {
 		m.Neg()
 	}
 	m.AddPow2(int(-e))
-	return z.logFixed(&m, e, -x.midExp(), prec).widenAt(spread, prec)
+	return z.logFixed(&m, e, -x.midExp(), 0, prec).widenAt(spread, prec)
 }
 
 // log1pSpread bounds |log1p(x) − log1p(midpoint)| by r/min(1+x), for a narrow x > −0.6.

@@ -3,6 +3,7 @@ package limb
 import "math/bits"
 
 //go:generate go run fixed_gen.go
+//go:generate go run -C ../../tools ./fixedgen -pkg limb -out ../internal/limb/fixed_amd64.s -stubs ../internal/limb/fixed_stubs_amd64.go
 
 const (
 	fixedLimbs = 6
@@ -27,7 +28,34 @@ func limbsFor(w int) int { return max(w+63, 64) >> 6 }
 func (z *Fixed) Negative() bool { return int64(z[fixedLimbs]) < 0 }
 
 // Neg sets z = -z.
-func (z *Fixed) Neg() { z.sub(&Fixed{}, z) }
+func (z *Fixed) Neg() { z.sub(&fixedZero, z) }
+
+var fixedZero Fixed
+
+// complement sets z = 1 - z - 2^-FixedBits, for z in [0, 1).
+func (z *Fixed) complement() {
+	z[0], z[1], z[2], z[3], z[4], z[5] = ^z[0], ^z[1], ^z[2], ^z[3], ^z[4], ^z[5]
+}
+
+// SetMantissa sets a z that is still 0 to 0.m × 2^e, rounded down, for e < 64.
+// The most significant limb of m comes first.
+func (z *Fixed) SetMantissa(m *[5]uint64, e int64) {
+	skip, s := (64-e)>>6, uint(-e)&63
+	var spare [fixedLimbs]uint64
+	w := &spare
+	if skip <= 1 {
+		w = (*[fixedLimbs]uint64)(z[1-skip:])
+	}
+	w[5] = m[0] >> s
+	w[4] = m[1]>>s | m[0]<<1<<(63-s)
+	w[3] = m[2]>>s | m[1]<<1<<(63-s)
+	w[2] = m[3]>>s | m[2]<<1<<(63-s)
+	w[1] = m[4]>>s | m[3]<<1<<(63-s)
+	w[0] = m[4] << 1 << (63 - s)
+	if 1 < skip && skip <= fixedLimbs {
+		copy(z[:], spare[skip-1:])
+	}
+}
 
 // AddPow2 sets z = z + 2^e, for -FixedBits <= e < 63.
 func (z *Fixed) AddPow2(e int) {
@@ -58,34 +86,45 @@ func (z *Fixed) sub(x, y *Fixed) {
 	z[0], z[1], z[2], z[3], z[4], z[5], z[6] = s0, s1, s2, s3, s4, s5, s6
 }
 
-// addMul sets z = z + k·x exactly, for x >= 0.
-func (z *Fixed) addMul(x *Fixed, k int64) {
-	var p Fixed
-	var carry uint64
-	for i := range p {
-		hi, lo := bits.Mul64(x[i], uint64(max(k, -k)))
-		lo, c := bits.Add64(lo, carry, 0)
-		p[i], carry = lo, hi+c
-	}
+// mulInt sets z = k·x exactly, for x in [0, 1).
+func (z *Fixed) mulInt(x *Fixed, k int64) {
+	size := uint64(max(k, -k))
+	h0, s0 := bits.Mul64(x[0], size)
+	h1, s1 := bits.Mul64(x[1], size)
+	h2, s2 := bits.Mul64(x[2], size)
+	h3, s3 := bits.Mul64(x[3], size)
+	h4, s4 := bits.Mul64(x[4], size)
+	h5, s5 := bits.Mul64(x[5], size)
+	s1, c := bits.Add64(s1, h0, 0)
+	s2, c = bits.Add64(s2, h1, c)
+	s3, c = bits.Add64(s3, h2, c)
+	s4, c = bits.Add64(s4, h3, c)
+	s5, c = bits.Add64(s5, h4, c)
+	h5, _ = bits.Add64(h5, 0, c)
+	z[0], z[1], z[2], z[3], z[4], z[5], z[6] = s0, s1, s2, s3, s4, s5, h5
 	if k < 0 {
-		z.sub(z, &p)
-	} else {
-		z.add(z, &p)
+		z.Neg()
 	}
 }
 
-// fixedSeries sets z = u + Σ_{2<=j<=n} c[j] u^j to within 32·2^-w, for
-// 0 <= u < 2^-23, 0 <= c[j] <= 1/2 known to 2^-383, and w <= FixedBits.
-//
-// With δ = 2^-w, Horner's step j works in units of at most δ·2^22j. It is off
-// by 16 units and by 2δ from its coefficient, and is then multiplied by
-// u^j < 2^-23j: under 18δ·2^-j, or 9δ for all j >= 2 together. Of the last two
-// products the first is damped by u, and the second adds 16δ.
-func fixedSeries(z, u *Fixed, c []Fixed, n, w int) {
-	p := c[n]
-	for j := n - 1; j >= 2; j-- {
-		fixedMulAdd(&p, &p, u, &c[j], limbsFor(w-22*j))
+// fixedHornerGo sets z = Σ_{j<=n} c[j·step] u^j, where u and every partial sum of
+// Horner's rule lie in [0, 1). Step j keeps at least w - gain·j bits, so with
+// u <= 2^-g it lowers z by less than 16·2^((gain-g)j-w). z must not be u or in c.
+func fixedHornerGo(z, u *Fixed, c []Fixed, step, n, w, gain int) {
+	*z = Fixed{}
+	for j := n; j >= 0; j-- {
+		fixedMulAddGo(z, z, u, &c[j*step], limbsFor(w-gain*j))
 	}
-	fixedMulAdd(&p, &p, u, &Fixed{}, limbsFor(w-22))
-	fixedMulAdd(z, &p, u, u, limbsFor(w))
+}
+
+// fixedSeries sets z = u + Σ_{2<=j<=n} c[j] u^j to within 34·2^-w, for
+// 0 <= u < 2^-23, c[1] = 0, 0 <= c[j] <= 1/2 known to 2^-383, and w <= FixedBits.
+//
+// With δ = 2^-w, the step for u^j works in units of at most δ·2^22j. It is off
+// by 16 units and by 2δ from its coefficient, and is then multiplied by
+// u^j < 2^-23j: under 18δ·2^-j, or 18δ for all j >= 1 together. The last product
+// adds 16δ.
+func fixedSeries(z, u *Fixed, c []Fixed, n, w int) {
+	fixedHorner(z, u, c[1:], 1, n-1, w-22, 22)
+	fixedMulAdd(z, z, u, u, limbsFor(w))
 }

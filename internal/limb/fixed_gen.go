@@ -77,8 +77,8 @@ func kernel(name, params string, n int, addends ...string) {
 }
 
 func family(name, params, doc string, addends ...string) {
-	line("\n// %s sets z = %s from the top n fraction limbs of its operands.", name, doc)
-	line("func %s(%s *Fixed, n int) {\nswitch n {", name, params)
+	line("\n// %sGo sets z = %s from the top n fraction limbs of its operands.", name, doc)
+	line("func %sGo(%s *Fixed, n int) {\nswitch n {", name, params)
 	for n := 1; n < limbs; n++ {
 		line("case %d:\n%s%d(%s)", n, name, n, params)
 	}

@@ -1,7 +1,5 @@
 package limb
 
-import "math/bits"
-
 // PlaneTerms is the most degrees that PlaneSum takes, and PlaneSlack the number
 // of its last bits that may be wrong.
 const (
@@ -26,8 +24,12 @@ const (
 // B add less than 4δ. In all that is less than 2^15·δ.
 func PlaneSum(z *Fixed, c [][]Fixed, a, b *Operand, n, s, w int) {
 	var x, y, xx, yy, zero Fixed
-	x.setFraction(a, 1)
-	y.setFraction(b, 2)
+	if a.M[0] != 0 {
+		x.SetMantissa(&a.M, a.Exp+1)
+	}
+	if b.M[0] != 0 {
+		y.SetMantissa(&b.M, b.Exp+2)
+	}
 	full := limbsFor(w)
 	fixedMulAdd(&xx, &x, &x, &zero, full)
 	fixedMulAdd(&yy, &y, &y, &zero, full)
@@ -56,24 +58,5 @@ func PlaneSum(z *Fixed, c [][]Fixed, a, b *Operand, n, s, w int) {
 		z.sub(z, &odd)
 	} else {
 		z.add(z, &odd)
-	}
-}
-
-// setFraction sets a z that is still 0 to |midpoint of x|·2^e, rounded down.
-// That must be less than 1.
-func (z *Fixed) setFraction(x *Operand, e int64) {
-	shift := -x.Exp - e
-	if x.M[0] == 0 || shift >= FixedBits {
-		return
-	}
-	i, r := fixedLimbs-1-int(shift>>6), int(shift&63)
-	for _, m := range x.M {
-		if i < 0 {
-			return
-		}
-		z[i] |= m >> r
-		if i--; i >= 0 {
-			z[i] = bits.RotateLeft64(m, -r) ^ m>>r
-		}
 	}
 }

@@ -6,32 +6,58 @@ import (
 	"sync"
 )
 
-// fixedTables holds the constants of Exp and Log. Each is below its true value
-// by less than 2^-383: it is built with 64 extra bits, in which it loses fewer
-// than 2^20 units, and then truncated.
-type fixedTables struct {
+// Each constant of Exp and Log is below its true value by less than 2^-383: it is
+// built with 64 extra bits, in which it loses fewer than 2^20 units, and then
+// truncated.
+const tableBits = FixedBits + 64
+
+type expTable struct {
 	ln2          Fixed
 	expm1        [3][256]Fixed // [i][j] = exp(j/256^(i+1)) - 1
 	invFactorial [18]Fixed
-	inverse      [18]Fixed
-	expTerms     [FixedBits + 1]uint8 // [w] = n with 2^-24(n+1)/(n+1)! <= 2^-(w+1)
+	terms        [FixedBits + 1]uint8 // [w] = n with 2^-24(n+1)/(n+1)! <= 2^-(w+1)
 }
 
-const tableBits = FixedBits + 64
+type logTable struct {
+	ln2     Fixed
+	first   [256]Fixed // [j] = log(1 + j/2^8)
+	second  [256]Fixed // [j] = log(1 + j/2^16)
+	third   [512]Fixed // [j] = log(1 + j/2^24)
+	inverse [18]Fixed
+}
 
-var tables = sync.OnceValue(func() *fixedTables {
-	t := new(fixedTables)
+// addLogStep adds log(1 + 1/n) = Σ 2/(k·(2n+1)^k), over odd k, to the table-sized
+// sum, and returns sum. There are under 150 terms, each losing under 3 units.
+func addLogStep(sum *big.Int, n int64) *big.Int {
+	var term, part, divisor, rest big.Int
+	term.QuoRem(term.SetBit(&term, tableBits+1, 1), divisor.SetInt64(2*n+1), &rest)
+	for k := int64(1); term.Sign() > 0; k += 2 {
+		part.QuoRem(&term, divisor.SetInt64(k), &rest)
+		sum.Add(sum, &part)
+		term.QuoRem(&term, divisor.SetInt64((2*n+1)*(2*n+1)), &rest)
+	}
+	return sum
+}
+
+var logTables = sync.OnceValue(func() *logTable {
+	t := &logTable{ln2: tableEntry(addLogStep(new(big.Int), 1))}
+	for i, table := range [][]Fixed{t.first[:], t.second[:], t.third[:]} {
+		var sum big.Int
+		for j := 1; j < len(table); j++ {
+			table[j] = tableEntry(addLogStep(&sum, 1<<(8*(i+1))+int64(j-1)))
+		}
+	}
+	one := new(big.Int).Lsh(big.NewInt(1), tableBits)
+	for k := 2; k < len(t.inverse); k++ {
+		t.inverse[k] = tableEntry(new(big.Int).Quo(one, big.NewInt(int64(k))))
+	}
+	return t
+})
+
+var expTables = sync.OnceValue(func() *expTable {
+	t := &expTable{ln2: tableEntry(addLogStep(new(big.Int), 1))}
 	one := new(big.Int).Lsh(big.NewInt(1), tableBits)
 	var term, sum, part big.Int
-
-	// log 2 = Σ 2/(k·3^k) over odd k: under 150 terms, each losing under 3 units.
-	term.Quo(term.Lsh(one, 1), big.NewInt(3))
-	for k := int64(1); term.Sign() > 0; k += 2 {
-		sum.Add(&sum, part.Quo(&term, big.NewInt(k)))
-		term.Quo(&term, big.NewInt(9))
-	}
-	t.ln2 = tableEntry(&sum)
-
 	for i := range t.expm1 {
 		// The step exp(256^-(i+1)) has under 60 terms, each losing under 2 units.
 		// Its 255 powers, all below 3, then lose under 255·3·121 units.
@@ -49,12 +75,11 @@ var tables = sync.OnceValue(func() *fixedTables {
 	}
 
 	factorial, w := big.NewInt(1), 0
-	for k := int64(2); k < int64(len(t.inverse)); k++ {
+	for k := int64(2); k < int64(len(t.invFactorial)); k++ {
 		factorial.Mul(factorial, big.NewInt(k))
 		t.invFactorial[k] = tableEntry(part.Quo(one, factorial))
-		t.inverse[k] = tableEntry(part.Quo(one, big.NewInt(k)))
 		for ; w <= FixedBits && w+1 <= 24*int(k)+factorial.BitLen()-1; w++ {
-			t.expTerms[w] = uint8(max(k-1, 2))
+			t.terms[w] = uint8(max(k-1, 2))
 		}
 	}
 	return t

@@ -4,8 +4,8 @@ package limb
 
 import "math/bits"
 
-// fixedMulAdd sets z = c + x·y from the top n fraction limbs of its operands.
-func fixedMulAdd(z, x, y, c *Fixed, n int) {
+// fixedMulAddGo sets z = c + x·y from the top n fraction limbs of its operands.
+func fixedMulAddGo(z, x, y, c *Fixed, n int) {
 	switch n {
 	case 1:
 		fixedMulAdd1(z, x, y, c)
@@ -363,8 +363,8 @@ func fixedMulAdd6(z, x, y, c *Fixed) {
 	z[6] = whole
 }
 
-// fixedCompound sets z = (1+x)(1+y) - 1 from the top n fraction limbs of its operands.
-func fixedCompound(z, x, y *Fixed, n int) {
+// fixedCompoundGo sets z = (1+x)(1+y) - 1 from the top n fraction limbs of its operands.
+func fixedCompoundGo(z, x, y *Fixed, n int) {
 	switch n {
 	case 1:
 		fixedCompound1(z, x, y)
