@@ -1,0 +1,121 @@
+package series
+
+import (
+	"math"
+	"math/cmplx"
+	"testing"
+
+	"github.com/rkbsverify/rkbsverify/exact"
+	"github.com/rkbsverify/rkbsverify/internal/calc"
+)
+
+// The cases here are built so that one error term, which others usually hide,
+// decides whether the true value is inside the bound.
+
+func around(mid, rad float64) *exact.Ball { return new(exact.Ball).AddError(point(mid), point(rad)) }
+
+// Cauchy's estimate has room to spare, so the maxima that go into it are
+// compared with the complex functions on the circle.
+func TestErrorTermsOfDiscs(t *testing.T) {
+	for _, z := range []float64{0, 0.5, 3} {
+		for _, r := range []float64{0.25, 1, 4} {
+			m := upper(gelu.disc(point(z), point(z), point(r))).Float64()
+			for k := range 65 {
+				w := complex(z, 0) + cmplx.Rect(r, float64(k)*math.Pi/64)
+				second := cmplx.Abs((2-w*w)*cmplx.Exp(-w*w/2)) / math.Sqrt(2*math.Pi)
+				if m < r*second/2 {
+					t.Fatalf("gelu at %v: the second derivative is %v, above the disc's %v", w, second, 2*m/r)
+				}
+			}
+		}
+	}
+	for _, x := range []float64{0.01, 1, 5} {
+		// |1/(e^v + 1)| is largest at v = x + iπ.
+		want := cmplx.Abs(1 / (cmplx.Exp(complex(x, math.Pi)) + 1))
+		if got := logisticGap(point(x)).Float64(); math.Abs(got-want) > 1e-12*want {
+			t.Errorf("logisticGap(%v) = %v, want %v", x, got, want)
+		}
+	}
+}
+
+func TestErrorTermsOfRadii(t *testing.T) {
+	for _, a := range smooth() {
+		got := a.Radius(around(3, 0.25), 64)
+		for _, z := range []float64{2.75, 3.25} {
+			if want := a.Radius(point(z), 128); !a.Entire() && !got.Overlaps(&want) {
+				t.Errorf("%s: ρ(3 ± 1/4) = %v misses ρ(%v) = %v", a.name, &got, z, &want)
+			}
+		}
+	}
+}
+
+// 2·Σ_{l>1} 2^−l/l = 2·log 2 − 1, cut off far above the working precision.
+func TestErrorTermsOfAMode(t *testing.T) {
+	m := mode{realBall(calc.Int(1)), realBall(calc.Int(1))}
+	got, err := m.sumPast(1, 1, point(0.5), -10, 128)
+	if err != nil || !got.Contains(point(2*math.Ln2-1)) || got.Accuracy() < 6 {
+		t.Errorf("got %v, %v", got, err)
+	}
+}
+
+// Near the radius, the later terms of σ move far more with z than the first.
+func TestErrorTermsOfSigmaOnBalls(t *testing.T) {
+	const z, step = 0.125, 0x1p-20
+	for _, zeta := range []float64{2.375, -2.375} {
+		got, err := tanh.Sigma(around(z, step), point(0), point(zeta), 64)
+		for _, end := range []float64{z - step, z + step} {
+			if want, _ := tanh.Sigma(point(end), point(0), point(zeta), 64); err != nil || !got.Contains(&want) || got.Accuracy() < 2 {
+				t.Errorf("σ(%v) = %v, %v misses %v", zeta, &got, err, &want)
+			}
+		}
+	}
+}
+
+func TestErrorTermsOfSigmaInv(t *testing.T) {
+	got, err := sin.SigmaInv(point(0), around(0.5, 0x1p-10), 32)
+	if err != nil || got.Accuracy() < 6 {
+		t.Fatalf("got %v, %v", &got, err)
+	}
+	below, _ := sin.Sigma(point(0), point(0), lower(&got), 64)
+	above, _ := sin.Sigma(point(0), point(0), upper(&got), 64)
+	if !below.Less(point(0.5-0x1p-10)) || !point(0.5+0x1p-10).Less(&above) {
+		t.Errorf("σ runs only from %v to %v on %v", &below, &above, &got)
+	}
+}
+
+// Where τ saturates, a cell takes few terms, and most of σ is in the rest.
+func TestErrorTermsOfASaturatedCell(t *testing.T) {
+	z, zeta := point(30), point(9)
+	c := newPeakSearch(tanh, zeta).interval(z, point(0x1p-10))
+	if s, err := tanh.Sigma(z, z, zeta, 64); err != nil || !s.Less(rough.Sqr(c.most)) || c.most.Exponent() > -60 {
+		t.Errorf("σ = %v, %v; the cell's bound on its root is %v", &s, err, c.most)
+	}
+}
+
+// The envelopes of real poles are loose. These are attained: with
+// near_l = 3·2^(1−l) and far_l = 2^(1−l), the products differ by 7·4^(1−l).
+func TestErrorTermsOfFarPoles(t *testing.T) {
+	a := &Activation{poles: &poleForm{beyond: func(_, _ *exact.Ball, k int) envelope {
+		return envelope{calc.Int(int64(4 - 3*k)), calc.Int(2)}
+	}}}
+	f := &factor{mid: calc.Int(0)}
+	e := (&sum{a: a, factors: []*factor{f, f}}).beyond(1)
+	if !calc.Int(7).LessEq(e.m) || !e.m.LessEq(calc.Int(8)) || !e.r.Contains(calc.Int(4)) {
+		t.Errorf("m = %v, r = %v", e.m, e.r)
+	}
+}
+
+// A sum whose first term is close to underflow gets only a bound.
+func TestErrorTermsNearUnderflow(t *testing.T) {
+	d := ldexp(calc.Int(1), 100-exact.MaxExp)
+	if got, err := sin.Increment(point(0), d, 64); err != nil || !got.Overlaps(d) || got.Exponent() > d.Exponent()+1 {
+		t.Errorf("sin(%v) = %v, %v", d, &got, err)
+	}
+	// tanh(z−20) − tanh z is close to −2e^(40−2z), far more than its first term.
+	// Envelopes keep 53 bits of z, which loosens the bound by some hundred bits.
+	z := point((exact.MaxExp - 1<<16) * math.Ln2 / 2)
+	want := rough.Mul(calc.Int(-2), new(exact.Ball).Exp(rough.Sub(calc.Int(40), ldexp(z, 1)), 20))
+	if got, err := tanh.Increment(z, point(-20), 64); err != nil || !got.Overlaps(want) || got.Exponent() > want.Exponent()+512 {
+		t.Errorf("got %v, %v; want %v", &got, err, want)
+	}
+}
