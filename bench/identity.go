@@ -19,7 +19,7 @@ import (
 
 const (
 	identityRounds = 3
-	// peerGuardBits is what the peer loses to cancellation on this network.
+	// peerGuardBits covers what the peer loses to cancellation on this network.
 	peerGuardBits = 44
 )
 

@@ -13,9 +13,10 @@ import (
 const usage = `Usage, from the repository:
 
   go run ./bench [-prefix DIR] [-run REGEXP]   time both sides, and print a Markdown table
+  go run ./bench [-prefix DIR] -diff N         check N random operations against Arb
   go run ./bench -write DIR [-rows N]          write a 784-256-128-10 network and its data
 
-Timing needs a C compiler (cc, or $CC), FLINT 3 and MPFR. Get the libraries with one of
+The first two need a C compiler (cc, or $CC), FLINT 3 and MPFR. Get the libraries with one of
 
   micromamba create -p DIR -c conda-forge libflint mpfr   and pass -prefix DIR
   apt-get install libflint-dev libmpfr-dev                on Debian 13 or later
@@ -38,9 +39,11 @@ func main() {
 
 func run() error {
 	prefix := flag.String("prefix", "", "the `DIR` whose include and lib hold FLINT and MPFR (default the system's)")
-	pattern := flag.String("run", "", "only the rows whose names match `REGEXP`")
+	pattern := flag.String("run", "", "only the rows, or with -diff the operations, whose names match `REGEXP`")
 	write := flag.String("write", "", "write model.safetensors and data.npy to `DIR`")
 	rows := flag.Int("rows", 10_000, "the data written has `N` rows")
+	diff := flag.Int("diff", 0, "check `N` random operations")
+	seed := flag.Uint64("seed", 1, "the `SEED` of the random operations")
 	flag.Usage = func() {
 		fmt.Fprint(flag.CommandLine.Output(), usage)
 		flag.PrintDefaults()
@@ -54,6 +57,10 @@ func run() error {
 		return fmt.Errorf("unexpected argument %q; see -h", flag.Arg(0))
 	case *rows < 1 || *rows > maxRows:
 		return fmt.Errorf("-rows must be from 1 to %d", maxRows)
+	case *diff < 0:
+		return errors.New("-diff must be positive")
+	case *write != "" && *diff > 0:
+		return errors.New("give only one of -write and -diff")
 	case *write != "":
 		return newClassifier(*rows, 784, 256, 128, 10).write(*write)
 	}
@@ -63,5 +70,8 @@ func run() error {
 	}
 	defer os.RemoveAll(dir)
 	b := builder{dir, *prefix}
+	if *diff > 0 {
+		return differential(b, only, *diff, *seed)
+	}
 	return speedTable(b, only)
 }

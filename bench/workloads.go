@@ -132,7 +132,7 @@ func tanhCoefficients(prec uint) kernel {
 	var g []exact.Ball
 	return kernel{
 		routes: []string{"recurrence", "arb_poly_tan_series", "arb_poly_inv_series"},
-		prec:   prec, inputs: x, operations: 1, accurate: 0,
+		prec:   prec, inputs: x, operations: 1, accurate: prec / 4,
 		pass:    func() { g = tanh.Coefficients(&x[0], 256, prec) },
 		results: func() ([]exact.Ball, error) { return g, err },
 	}

@@ -123,8 +123,10 @@ int main(int argc, char **argv) {
     x64 = flint_calloc(inputs + 1, sizeof *x64);
     z64 = flint_calloc(results, sizeof *z64);
     fractions = _fmpq_vec_init(results);
+    arf_t radius;
+    arf_init(radius);
     for (slong i = 0; i < inputs; i++) {
-        read_ball(x + i);
+        read_ball(x + i, radius);
         x64[i] = arf_get_d(arb_midref(x + i), ARF_RND_NEAR);
     }
     for (slong passes; (passes = read_int()) > 0; fflush(stdout)) {

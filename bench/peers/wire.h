@@ -26,17 +26,15 @@ static inline void read_point(arf_t x) {
     fmpz_clear(man);
 }
 
-/* A radius of up to 30 bits is kept exactly, which arf_get_mag would not do. */
-static inline void read_ball(arb_t x) {
-    arf_t radius, kept;
-    arf_init(radius);
+/* Reads a ball whose radius, which may have more bits than Arb's, is rounded up in x and exact in radius. */
+static inline void read_ball(arb_t x, arf_t radius) {
+    arf_t kept;
     arf_init(kept);
     read_point(arb_midref(x));
     read_point(radius);
     arf_get_mag_lower(arb_radref(x), radius);
     arf_set_mag(kept, arb_radref(x));
     if (!arf_equal(kept, radius)) arf_get_mag(arb_radref(x), radius);
-    arf_clear(radius);
     arf_clear(kept);
 }
 
