@@ -26,7 +26,8 @@ const (
 At an end: its distance from an end of our ball is under 2^-63 radii, too little to tell the side.
 No reference: Arb's value is too wide to decide. Not finite: our ball is unbounded or undefined.
 The percentiles are of our radius over Arb's, on the same balls at the same precision, where either is
-finite. Two exact results count as 1. For the activations, Arb evaluates a formula.`
+finite. Two exact results count as 1. For the activations, Arb evaluates a formula. A ratio past 2^±512
+is shown as 0 or ∞, as is one in which only one side is exact or finite.`
 )
 
 var percentiles = []int{1, 10, 50, 90, 99}
