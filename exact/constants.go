@@ -27,7 +27,10 @@ var (
 	}}
 )
 
-func (z *Ball) setConstant(c *constant, prec uint) *Ball {
+func (z *Ball) setConstant(c *constant, prec uint) *Ball { return z.Round(c.atLeast(prec), prec) }
+
+// atLeast returns the constant to prec bits or more. The caller must not change it.
+func (c *constant) atLeast(prec uint) *Ball {
 	k := 0 // level 0 is inline
 	if prec > inlineBits {
 		k = bits.Len(prec - 1)
@@ -38,7 +41,7 @@ func (z *Ball) setConstant(c *constant, prec uint) *Ball {
 		v := c.compute(size + 32)
 		level.value = v.Round(v, size)
 	})
-	return z.Round(level.value, prec)
+	return level.value
 }
 
 // Pi sets z to π.

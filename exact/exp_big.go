@@ -3,8 +3,11 @@ package exact
 import (
 	"math/big"
 	"math/bits"
+	"slices"
 	"sync"
 	"sync/atomic"
+
+	"github.com/rkbsverify/rkbsverify/internal/limb"
 )
 
 // Above the inline sizes the exponential works in fixed point on big.Int, with
@@ -24,6 +27,8 @@ var expTables [expTableWords / expTableStep][expTableCount][256]atomic.Pointer[b
 // expScratch holds the temporaries of one evaluation.
 type expScratch struct {
 	sum, product, factor, rest big.Int
+	arg, log2                  big.Int
+	high                       []big.Word
 	powers                     []big.Int
 }
 
@@ -40,20 +45,10 @@ func (z *Ball) expBig(x *Ball, minusOne bool, acc int, prec uint) *Ball {
 	}
 	frac := 64 * int64(words)
 
-	// k lies below x/log 2 by between 2^−11 and 1.001, so 0 < t < 0.7.
-	var t, log2, q Ball
-	var k int64
-	if t.Mid(x); x.midSign() < 0 || x.midExp() >= 0 {
-		q.Quo(q.Round(&t, 128), log2.setConstant(&constLog2, 128), 128)
-		k = q.Sub(&q, log2.SetFloat64(0x1p-10), 128).midFloor().Int64()
-		work := uint(frac + max(x.midExp(), 0) + 2)
-		t.Sub(&t, q.MulInt(log2.setConstant(&constLog2, work), k, work), work)
-	}
-	// Truncating t costs δ·e^t < 3δ, and its radius r costs under 4r.
-	rad := magPow2(int64(halvings) + 8 - frac).add(t.radius().ldexp(2))
-	arg := t.Ldexp(&t, frac).midFloor()
-
+	// t is off by 2δ, which costs under 5δ.
 	s := expScratchPool.Get().(*expScratch)
+	k, arg := s.reduce(x, frac)
+	rad := magPow2(int64(halvings) + 8 - frac)
 	y := new(big.Int)
 	if halvings == 0 {
 		y.Set(s.byTables(arg, words))
@@ -72,16 +67,54 @@ func (z *Ball) expBig(x *Ball, minusOne bool, acc int, prec uint) *Ball {
 	return z.setBig(y, k-frac, rad.ldexp(k), prec)
 }
 
+// reduce writes the midpoint of x as k·log 2 + t, and returns k and t in [0, 0.7),
+// which has frac fraction bits and is off by less than 2δ.
+//
+// It divides with one word more. In that word's units x is off by 1, and log 2 by
+// under 2, which |k| < 2^61 raises to under δ/4. Dropping the word adds δ.
+func (s *expScratch) reduce(x *Ball, frac int64) (k int64, t *big.Int) {
+	x.toFixedInt(&s.rest, frac+64)
+	constLog2.atLeast(uint(frac+66)).toFixedInt(&s.log2, frac+64)
+	s.factor.DivMod(&s.rest, &s.log2, &s.arg)
+	return s.factor.Int64(), s.arg.Rsh(&s.arg, 64)
+}
+
+// toFixedInt sets z to midpoint·2^frac, rounded toward 0, for a midpoint under
+// 2^64 in size and a frac of whole words.
+func (x *Ball) toFixedInt(z *big.Int, frac int64) {
+	n := int(frac/64 + 1)
+	w := slices.Grow(z.Bits()[:0], n)[:n]
+	if x.form == heap {
+		shiftWords(w, x.big.man.Bits(), x.big.exp+frac)
+	} else {
+		shiftWords(w, []uint64{x.m[4], x.m[3], x.m[2], x.m[1], x.m[0]}, x.exp-inlineBits+frac)
+	}
+	if z.SetBits(w); x.midSign() < 0 {
+		z.Neg(z)
+	}
+}
+
 // dropWords sets the view z to ⌊x/2^64n⌋, sharing the words of x.
 func dropWords(z, x *big.Int, n int) *big.Int {
 	w := x.Bits()
 	return z.SetBits(w[min(n, len(w)):])
 }
 
-// mulDrop sets z to ⌊x·y/2^64n⌋.
+// expShortWords is the length up to which leaving out the low half of a product
+// gains more than Karatsuba's method does.
+const expShortWords = 256
+
+// mulDrop sets z to x·y/2^64n, rounded down by less than 1 + n/2^64. The bounds
+// below count that as 1, and have more to spare than the difference.
 func (s *expScratch) mulDrop(z, x, y *big.Int, n int) {
 	var view big.Int
-	z.Set(dropWords(&view, s.product.Mul(x, y), n))
+	if n > expShortWords {
+		z.Set(dropWords(&view, s.product.Mul(x, y), n))
+		return
+	}
+	skip := max(n-2, 0)
+	s.high = limb.MulHigh(s.high, x.Bits(), y.Bits(), skip)
+	z.Set(view.SetBits(s.high[min(n-skip, len(s.high)):]))
 }
 
 // byTables returns e^t in s.sum for 0 ≤ t < 0.7, and changes t. The series is off
@@ -163,17 +196,17 @@ func (s *expScratch) series(u *big.Int, words, r int) {
 	den := uint64(1)
 	drop := min((n-1)/m*m*r/64, words)
 	for k := n - 1; ; k-- {
-		s.factor.SetUint64(den)
-		s.sum.Add(&s.sum, s.product.Mul(dropWords(&view, &s.powers[k%m], drop), &s.factor))
+		i := k % m
+		s.sum.SetBits(limb.AddMul(s.sum.Bits(), dropWords(&view, &s.powers[i], drop).Bits(), big.Word(den)))
 		if over, _ := bits.Mul64(den, uint64(k)); over != 0 || k == 0 {
-			s.sum.QuoRem(&s.sum, &s.factor, &s.rest)
+			s.sum.QuoRem(&s.sum, s.factor.SetUint64(den), &s.rest)
 			den = 1
 		}
 		if k == 0 {
 			return
 		}
 		den *= uint64(k)
-		if k%m == 0 {
+		if i == 0 {
 			next := min((k-m)*r/64, words)
 			s.mulDrop(&s.sum, &s.sum, dropWords(&view, &s.powers[m], next), words-drop)
 			drop = next

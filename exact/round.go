@@ -209,7 +209,7 @@ func (x *Ball) fixedWords(w []uint64, exp int64) (inexact bool) {
 }
 
 // shiftWords sets w to ⌊src × 2^shift⌋ and reports whether that is inexact.
-func shiftWords[W ~uint64 | ~uint](w []uint64, src []W, shift int64) bool {
+func shiftWords[V, W ~uint64 | ~uint](w []V, src []W, shift int64) bool {
 	clear(w)
 	at, s := shift>>6, uint(shift&63)
 	var lost, carry uint64
@@ -219,14 +219,14 @@ func shiftWords[W ~uint64 | ~uint](w []uint64, src []W, shift int64) bool {
 		if at < 0 {
 			lost |= word
 		} else if at < int64(len(w)) {
-			w[at] = word
+			w[at] = V(word)
 		}
 		at++
 	}
 	if at < 0 {
 		lost |= carry
 	} else if at < int64(len(w)) {
-		w[at] = carry
+		w[at] = V(carry)
 	}
 	return lost != 0
 }
