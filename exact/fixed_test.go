@@ -34,9 +34,9 @@ var fixedFunctions = map[string]string{"exp": "log", "log": "exp", "tanh": "atan
 // for the kernel's error.
 func TestFixedFunctionsNextToShortValues(t *testing.T) {
 	rng := rand.New(rand.NewPCG(11, 12))
-	for range 100 {
+	for range 400 {
 		y, prec := floatBall(float64(1+rng.IntN(1023))/1024), 12+rng.UintN(inlineBits-11)
-		y.Add(y, floatBall(pow2(-450)*float64(2*rng.IntN(2)-1)), 600)
+		y.Add(y, floatBall(pow2(-int64(prec)-10-rng.Int64N(30))*float64(2*rng.IntN(2)-1)), 600)
 		for name, inverse := range fixedFunctions {
 			x := applyNamed(inverse, y, 600)
 			if got := applyNamed(name, x.Mid(x), prec); !got.Overlaps(y) {

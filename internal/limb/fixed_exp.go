@@ -24,10 +24,11 @@ func expFraction(z, x *Fixed, w int) (k int64) {
 	k = int64(float64(int64(x[fixedLimbs]<<30|x[fixedLimbs-1]>>34)) * (log2e / (1 << 30)))
 	if x.Negative() {
 		k--
-	}
-	if k != 0 {
 		z.mulInt(&t.ln2, -k)
 		x.add(x, z)
+	} else if k != 0 {
+		z.mulInt(&t.ln2, k)
+		x.sub(x, z)
 	}
 	// k was a guess. These loops bring r into [0, log 2).
 	for ; x.Negative(); k-- {
