@@ -4,6 +4,8 @@ import (
 	"math/big"
 	"math/rand/v2"
 	"testing"
+
+	"github.com/rkbsverify/rkbsverify/internal/limb"
 )
 
 // Random arguments leave most small error terms hidden behind the final
@@ -159,4 +161,16 @@ func TestErrorTermsOfSummedRadii(t *testing.T) {
 		b.At(0, j).setAroundZero(newMag(ones, 0))
 	}
 	checkProduct(t, "lost radii", a, b, 64)
+}
+
+// setFixed makes up for eight roundings in its radius, on its short path too.
+func TestErrorTermsOfAFloatRadius(t *testing.T) {
+	lost := new(Ball).PowInt(new(Ball).AddInt(floatBall(0x1p-53), 1, 64), 8, 500)
+	lost.Ldexp(lost, -200)
+	for _, y := range []limb.Fixed{{wholeLimb: 1}, {wholeLimb - 2: 1}} {
+		var z Ball
+		if z.Rad(z.setFixed(false, &y, 0, 0x1p-200, 64)); !lost.Less(&z) || !z.Less(floatBall(0x1.0001p-200)) {
+			t.Errorf("%x gets the radius %v", y, &z)
+		}
+	}
 }
