@@ -28,6 +28,11 @@ type Activation struct {
 	// It is nil if g_l = 0 for all l ≥ 2.
 	taylor func(g []exact.Ball, z *exact.Ball, prec uint)
 
+	// long is optional, and replaces taylor at an exact z that longSuits accepts.
+	// It needs no guard bits, and gives each term taper bits fewer than the last.
+	long      func(g []exact.Ball, z *exact.Ball, prec uint, taper float64)
+	longSuits func(z *exact.Ball, order int, prec uint) bool
+
 	// disc returns m such that |g_l(z)| ≤ m·r^(1−l) for all l ≥ 2 and
 	// lo ≤ |z| ≤ hi; m is not finite if r is too large. It is optional when
 	// there are poles. With lo = hi = z ≥ 3r+2 and r ≥ 1, it must fall at least as
@@ -162,13 +167,20 @@ func (a *Activation) higherCoefficients(g []exact.Ball, z *exact.Ball, prec uint
 	if len(g) > shortRecurrence && z.IsFinite() {
 		at = new(exact.Ball).Mid(z)
 	}
-	a.taylor(g, at, workBits(z, prec)+uint(len(g))*3/2)
+	if a.long != nil && a.longSuits(at, len(g)-1, prec) {
+		a.long(g, at, prec+16, 0)
+	} else {
+		a.taylor(g, at, workBits(z, prec)+uint(len(g))*3/2)
+	}
+	var e envelope
 	for l := 2; l < len(g); l++ {
 		if at != z && !z.IsExact() {
 			// g_l' = (l+1)·g_{l+1}, and |g_{l+1}| ≤ m·r^−l on all of z.
-			e := a.bestEnvelope(z, calc.Int(0), func(e envelope) float64 {
-				return log2(e.m) - float64(float64(l)*log2(e.r))
-			})
+			if l < 64 || l%16 == 0 { // the best r changes slowly
+				e = a.bestEnvelope(z, calc.Int(0), func(e envelope) float64 {
+					return log2(e.m) - float64(float64(l)*log2(e.r))
+				})
+			}
 			shift := rough.Mul(new(exact.Ball).Rad(z), calc.Int(int64(l+1)), e.m)
 			g[l].AddError(&g[l], rough.Quo(shift, rough.PowInt(e.r, int64(l))))
 		}

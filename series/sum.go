@@ -42,6 +42,16 @@ func newSum(a *Activation, x *exact.Ball, factors ...*factor) *sum {
 // square reports whether the sum has the same factor twice.
 func (s *sum) square() bool { return len(s.factors) == 2 && s.factors[0] == s.factors[1] }
 
+// long reports whether the coefficients come from the activation's long.
+func (s *sum) long(order int, prec uint) bool {
+	for _, f := range s.factors {
+		if s.a.long == nil || !s.a.longSuits(f.mid, order, prec) {
+			return false
+		}
+	}
+	return true
+}
+
 // product multiplies one envelope for each factor.
 func (s *sum) product(of func(*factor) envelope) envelope {
 	e := of(s.factors[0])
@@ -101,7 +111,13 @@ func (s *sum) plan(tolerance float64) (plan, error) {
 
 	// Costs are counted in the products of a convolution.
 	const modeCost, maxModes = 200, 1 << 15
-	least := float64(order*order) / 4
+	termsCost := func(n float64) float64 {
+		if n < MaxOrder && s.long(int(n), uint(max(log2(s.first)-tolerance, 0))) {
+			return float64(n * min(n/4, 16))
+		}
+		return float64(n*n) / 4
+	}
+	least := termsCost(order)
 	for groups := 1; s.a.poles != nil; groups += (groups + 1) / 2 {
 		modes := groups * s.a.poles.groupSize
 		if len(s.factors) == 2 {
@@ -112,7 +128,7 @@ func (s *sum) plan(tolerance float64) (plan, error) {
 		}
 		rest := s.beyond(groups)
 		n := rest.order(s.size, tolerance)
-		if cost := float64(float64(n*n)/4) + float64(modes*modeCost); cost < least {
+		if cost := float64(termsCost(n)) + float64(modes*modeCost); cost < least {
 			best, order, least = plan{groups: groups, rest: rest}, n, cost
 		}
 	}
@@ -170,7 +186,7 @@ func (s *sum) evaluate(spread *exact.Ball, prec uint) (exact.Ball, error) {
 			return failed(err)
 		}
 		work := max(peak-tolerance, 16) + 2*int64(bits.Len(uint(p.order))) + lost
-		if nearRadius {
+		if nearRadius && !s.long(p.order, uint(work)) {
 			work += int64(p.order) * 3 / 4
 		}
 		if total, err = s.carryOut(p, float64(tolerance), uint(work)); err != nil {
@@ -201,11 +217,23 @@ func (s *sum) evaluate(spread *exact.Ball, prec uint) (exact.Ball, error) {
 func (s *sum) carryOut(p plan, tolerance float64, prec uint) (*exact.Ball, error) {
 	var c []exact.Ball
 	var modes []mode
+	// The terms fall by taper bits each, and so may their precision.
+	long, taper := s.long(p.order, prec), 0.0
+	if long && s.whole.m.IsFinite() {
+		taper = min(max(log2(s.whole.r)-log2(s.size), 0), float64(prec))
+	}
+	precAt := func(l int) uint {
+		return uint(max(int64(prec)-int64(taper*float64(max(l-2, 0))), int64(min(prec, roughBits))))
+	}
 	for i, f := range s.factors {
 		g, own := c, modes
 		if i == 0 || !s.square() {
 			g = make([]exact.Ball, p.order+1)
-			s.a.taylor(g, f.mid, workBits(f.mid, prec))
+			if long {
+				s.a.long(g, f.mid, prec, taper)
+			} else {
+				s.a.taylor(g, f.mid, workBits(f.mid, prec))
+			}
 			if p.groups > 0 {
 				own = s.a.poles.modes(f.mid, p.groups, prec)
 			}
@@ -215,13 +243,17 @@ func (s *sum) carryOut(p plan, tolerance float64, prec uint) (*exact.Ball, error
 			continue
 		}
 		for l := 1; l < len(c); l++ {
-			c[l].Mul(&c[l], &g[l], prec)
+			c[l].Mul(&c[l], &g[l], precAt(l))
 		}
 		modes = modeProducts(modes, own, prec)
 	}
 	x, total := new(exact.Ball).Mid(s.x), new(exact.Ball)
+	short := x
 	for l := p.order; l >= 1; l-- {
-		total.Mul(total.Add(total, &c[l], prec), x, prec)
+		if long && (l == p.order || l%8 == 0) {
+			short = new(exact.Ball).Round(x, precAt(l-8)+8)
+		}
+		total.Mul(total.Add(total, &c[l], precAt(l)), short, precAt(l))
 	}
 	for _, m := range modes {
 		power := 0

@@ -14,6 +14,8 @@ var tanh = &Activation{
 	radius:      func(z *exact.Ball, prec uint) *exact.Ball { return hypot(z, tanhPole(0, prec+8), prec+8) },
 	leastRadius: 1.57,
 	taylor:      tanhTaylor,
+	long:        tanhLong,
+	longSuits:   tanhLongSuits,
 	disc:        tanhDisc,
 	poles: &poleForm{
 		groupSize: 1,

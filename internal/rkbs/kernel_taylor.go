@@ -85,9 +85,28 @@ func (t *taylor) sigma(u *taylor, zeta *exact.Ball, prec uint) (exact.Ball, erro
 	if !q.Less(calc.Int(1)) {
 		return t.act.Sigma(t.z, u.z, zeta, prec)
 	}
-	var sum, term exact.Ball
+	// A term that is 2^k times smaller than an earlier one needs k bits fewer.
+	fall := int64(0) // about 256·log2 |ζ|
+	if size := c.PowInt(new(exact.Ball).AbsUpper(zeta), 256); !size.IsZero() && size.Exponent() > -1<<40 {
+		fall = size.Exponent()
+	}
+	exponent := func(l int) int64 {
+		return max(t.g[l].Exponent(), -1<<60) + max(u.g[l].Exponent(), -1<<60) + int64(l)*fall>>8
+	}
+	var sum, term, left, right, short exact.Ball
+	work := uint(0)
 	for l := len(t.g) - 2; l >= 1; l-- {
-		sum.Mul(sum.Add(&sum, term.Mul(&t.g[l], &u.g[l], prec), prec), zeta, prec)
+		need := min(int64(prec)+32+exponent(l)-exponent(1), int64(prec))
+		if work == 0 || need > int64(work) {
+			work = min(uint(max(need, 0))/64*64+64, prec)
+			short.Round(zeta, work)
+		}
+		if work == prec {
+			term.Mul(&t.g[l], &u.g[l], prec)
+		} else {
+			term.Mul(left.Round(&t.g[l], work), right.Round(&u.g[l], work), work)
+		}
+		sum.Mul(sum.Add(&sum, &term, work), &short, work)
 	}
 	// With a_l = |g_l(z)| reach^l, and b_l likewise at w, term l is at most
 	// a_l b_l q^l ≤ a_l b_l q. So the terms from n on add up to at most

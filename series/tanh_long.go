@@ -1,0 +1,253 @@
+package series
+
+import (
+	"math/big"
+	"math/bits"
+
+	"github.com/rkbsverify/rkbsverify/exact"
+	"github.com/rkbsverify/rkbsverify/internal/calc"
+)
+
+// Many coefficients of tanh come from two linear recurrences on integers, whose
+// errors are bounded in advance: the early ones from the powers of tanh, and the
+// late ones from its poles.
+
+// Logarithms are held as integer multiples of 2^−logShift.
+const logShift = 16
+
+// logBelow returns a lower bound on log2 √square, for a narrow ball above 0.
+func logBelow(square *exact.Ball) int64 {
+	power := *square
+	for range logShift - 1 {
+		power.Sqr(&power, roughBits)
+	}
+	return power.AbsLower(&power).Exponent() - 2
+}
+
+// A grid gives coefficient l the unit u_l = 2^(start − l·fall), where 2^fall ≤ ρ(z).
+// start is in bits, and fall is a logarithm.
+type grid struct{ start, fall int64 }
+
+// below returns the e with 2^e ≤ u_l < 2^(e+1).
+func (u grid) below(l int) int64 { return u.start + (-int64(l)*u.fall)>>logShift }
+
+// tanhLongSuits reports whether tanhLong is the faster way at the exact z. The
+// bits that it needs grow with |z| and with −log |z|.
+func tanhLongSuits(z *exact.Ball, order int, prec uint) bool {
+	long := order >= 96 || order >= 16 && prec+uint(order) > shortBits
+	return long && z.IsFinite() && (z.IsZero() || -64 < z.Exponent() && z.Exponent() <= 6)
+}
+
+// tanhLong fills g[1:] for an exact z. The radius of g_l is about
+// g_1·ρ^−l·2^(taper·(l−2) − prec), for a taper from 0 to prec.
+func tanhLong(g []exact.Ball, z *exact.Ball, prec uint, taper float64) {
+	order, size := len(g)-1, calc.Abs(z)
+	if !z.IsZero() { // the even coefficients are proportional to a small z
+		prec += uint(max(-z.Exponent(), 0))
+	}
+	distance := func(k int) int64 {
+		var x, y exact.Ball
+		y.Ldexp(y.MulInt(y.Pi(roughBits), int64(2*k+1), roughBits), -1)
+		return logBelow(x.Add(x.Sqr(size, roughBits), y.Sqr(&y, roughBits), roughBits))
+	}
+	relative := grid{-int64(prec) - 2*int64(taper+1) - 3*int64(bits.Len(uint(order))), distance(0) - int64(taper*(1<<logShift))}
+	u := grid{relative.start + tanhSlopeExponent(size), relative.fall}
+
+	// By tanhBeyond, the poles from the k-th on add at most ρ_k^(1−l) to g_l. That
+	// is at most u_l once l·(log ρ_k − fall) ≥ log ρ_k − start. More poles are taken
+	// until they cost as much as the early coefficients that they save.
+	const termsPerPole = 4
+	var poles []poleRun
+	first := order + 1
+	for k := 0; ; k++ {
+		log := distance(k)
+		if gain := log - u.fall; gain > 0 {
+			first = int(min(int64(first), (log-u.start<<logShift)/gain+1))
+		}
+		if first <= termsPerPole*k {
+			break
+		}
+		poles = append(poles, poleRun{log: log, end: first})
+	}
+	first = max(first, 2)
+	tanhFromPowers(g[:first], size, relative)
+	tanhFromNearPoles(g, first, size, poles, u)
+	for l := 2; l <= order && z.Sign() <= 0; l += 2 { // tanh is odd
+		if g[l].Neg(&g[l]); z.IsZero() {
+			g[l].SetInt64(0)
+		}
+	}
+}
+
+// tanhSlopeExponent estimates log2 g_1(z) from below, for 0 ≤ z < 64.
+func tanhSlopeExponent(z *exact.Ball) int64 { return -int64(3*z.Float64()) - 1 }
+
+// tanhFromPowers fills g[1:], to within a few times g_1·u_l.
+//
+// With y = tanh z, let w(l,p) be the l-th derivative of y^p over g_1. Then
+// w(1,p) = p·y^(p−1) and w(l+1,p) = p·(w(l,p−1) − w(l,p+1)), which needs no long
+// product, and g_l = g_1·w(l,1)/l!.
+//
+// With a plus sign this is the recurrence of the powers of tan, which are all 1
+// at π/4. So errors of ε in row l move w(l+m,1) by at most ε times the m-th
+// derivative of tan there, which by its poles is at most 2·m!·(4/π)^m. As
+// 4/π < 2^(3/8) and m!/(l+m)! ≤ 1/l!, they move w(l+m,1)/(l+m)! by at most u_(l+m) if
+//
+//	ε ≤ l!·u_l·2^(−m·max(fall + 3/8, 0))/2.
+func tanhFromPowers(g []exact.Ball, z *exact.Ball, u grid) {
+	n, growth := len(g)-1, max(u.fall+3<<(logShift-3), 0)
+	factorial := calc.Int(1)
+	allowed := func(l int) int64 { // the exponent of an ε for row l
+		return lower(factorial).Exponent() - 2 + u.below(l) + (-int64(n-l)*growth)>>logShift - 1
+	}
+	unit := allowed(1) - 1 // the first row is off by up to two units
+	row := integers(n+1, int(-unit)/64+4)
+	var y, power, term exact.Ball
+	work := uint(max(-unit, 0)) + 2*uint(bits.Len(uint(n))) + fixedGuard
+	y.Tanh(z, work)
+	power.SetInt64(1)
+	for p := 1; p <= n; p++ {
+		toFixed(&row[p], term.MulInt(&power, int64(p), work), unit)
+		power.Mul(&power, &y, work)
+	}
+
+	factor := tanhSlope(*z, y, work) // g_1/l!
+	var difference, small big.Int
+	next := integers(n+1, int(-unit)/64+4)
+	for l := 1; ; l++ {
+		prec := uint(max(-u.below(l), roughBits)) + 16
+		g[l].Mul(g[l].SetDyadic(&row[1], unit), &factor, prec)
+		// Each row up to this one has brought in errors at most once.
+		term.MulInt(term.AbsUpper(rough.Mul(&factor, factorial)), int64(l), roughBits)
+		g[l].AddError(&g[l], term.Ldexp(&term, u.below(l)+1))
+		if l == n {
+			return
+		}
+		factor.QuoInt(&factor, int64(l+1), work)
+		factorial.MulInt(factorial, int64(l+1), roughBits)
+		drop := max(allowed(l+1)-unit, 0) &^ 63
+		unit += drop
+		for p := 1; p <= n-l; p++ {
+			next[p].Mul(difference.Sub(&row[p-1], &row[p+1]), small.SetUint64(uint64(p)))
+			if drop > 0 {
+				next[p].Rsh(&next[p], uint(drop))
+			}
+		}
+		row, next = next, row
+	}
+}
+
+// A poleRun is a pole at a distance of at least 2^log, which counts for l < end.
+type poleRun struct {
+	log int64
+	end int
+}
+
+// tanhFromNearPoles fills g[first:] for z ≥ 0, given that the poles left out at
+// l add at most u_l.
+//
+// g_l = 2·(−1)^l·Σ a_l over the poles, where a_l = Re v^(l+1) and v = 1/(z + iπ(k+½)).
+// With b = 2·Re v < 1.28 and c = |v|² < 0.41, a_(l+1) = b·a_l − c·a_(l−1). An error ε in
+// a_j moves a_(j+m) by at most (m+1)·|v|^m·ε, and |v|·u_l ≤ u_(l+1).
+//
+// A step errs by under 4·u_l: b + c from changing the unit, 3/4 from cutting b and
+// c, and 1 from the shift. The two first values err by 2 units each, which is like
+// steps that err by 2·u_l and (2 + 4)·u_l. So the m-th value errs by 3m(m+1)·u_l at most.
+func tanhFromNearPoles(g []exact.Ball, first int, z *exact.Ball, poles []poleRun, u grid) {
+	if first >= len(g) {
+		return
+	}
+	unit := func(l int) int64 { return u.below(l) &^ 15 } // it moves one way only, and seldom
+	// length(l) is at least 3 more than the bits of a value and the one before it.
+	// It allows for 2^17 units in u_l, and for the errors.
+	slack := 32 + 2*int64(bits.Len(uint(len(g))))
+	length := func(p poleRun, l int) int64 { return max(-int64(l)*p.log>>logShift-u.below(l), 0) + slack }
+	sums := integers(len(g)-first, int(length(poles[0], first))/64+2)
+	counts := make([]int64, len(sums))
+	var b, c, shortB, shortC, left, right big.Int
+	for k, p := range poles {
+		if p.end <= first {
+			break
+		}
+		// When u_l falls, a_(l−1) is up to 2^fall longer in the next unit.
+		words := int(length(p, first)+max(u.fall>>logShift, 0)+2)/64 + 1
+		work := uint(64*words) + fixedGuard
+		v := complexBall{z, tanhPole(k, work)}.inverse(work)
+		toFixed(&b, v.re, -int64(64*words)-1)
+		toFixed(&c, calc.Prec(work).Add(calc.Prec(work).Sqr(v.re), calc.Prec(work).Sqr(v.im)), -int64(64*words))
+		power, before, now := v.pow(first+1, work), new(big.Int), new(big.Int)
+		toFixed(now, power.re, unit(first))
+		for l := first; ; l++ {
+			sums[l-first].Add(&sums[l-first], now)
+			counts[l-first]++
+			if l+1 == p.end {
+				break
+			}
+			if shift := unit(l+1) - unit(l); shift != 0 {
+				shiftDown(before, shift)
+				shiftDown(now, shift)
+			}
+			if l == first {
+				toFixed(before, power.mul(v, work).re, unit(l+1))
+			} else {
+				// b and c are cut to within 3 of their last place, and 2^(64·keep) is over
+				// 8 times either value.
+				keep := (max(now.BitLen(), before.BitLen()) + 3 + 63) / 64
+				left.Mul(now, dropWords(&shortB, &b, words-keep))
+				right.Mul(before, dropWords(&shortC, &c, words-keep))
+				before.Rsh(left.Sub(&left, &right), uint(64*keep))
+			}
+			before, now = now, before
+		}
+	}
+	var bound exact.Ball
+	for i := range sums {
+		l, m := first+i, int64(i+1)
+		if l%2 == 1 {
+			sums[i].Neg(&sums[i])
+		}
+		bound.MulInt(bound.SetInt64(6*counts[i]+1), m*(m+1), roughBits)
+		g[l].AddError(g[l].SetDyadic(&sums[i], unit(l)+1), bound.Ldexp(&bound, u.below(l)+1))
+	}
+}
+
+// fixedGuard is how many bits a ball gets beyond those that toFixed keeps.
+const fixedGuard = 32
+
+// toFixed sets n to within 2 of x/2^unit. x must have a radius below 2^unit.
+func toFixed(n *big.Int, x *exact.Ball, unit int64) {
+	var radius exact.Ball
+	if radius.Rad(x); !x.IsFinite() || !radius.IsZero() && radius.Exponent() > unit {
+		panic("series: a ball is too wide for its fixed-point unit")
+	}
+	man, exp := x.Dyadic()
+	if man.Sign() == 0 {
+		n.SetInt64(0)
+		return
+	}
+	shiftDown(n.Set(man), unit-exp)
+}
+
+// shiftDown sets n to ⌊n/2^shift⌋.
+func shiftDown(n *big.Int, shift int64) {
+	if shift >= 0 {
+		n.Rsh(n, uint(shift))
+	} else {
+		n.Lsh(n, uint(-shift))
+	}
+}
+
+// dropWords makes view |n| without its lowest words, to be read only.
+func dropWords(view, n *big.Int, words int) *big.Int {
+	return view.SetBits(n.Bits()[min(words, len(n.Bits())):])
+}
+
+// integers returns n zeros, each with room for the given number of words.
+func integers(n, words int) []big.Int {
+	words = max(words, 1)
+	all, space := make([]big.Int, n), make([]big.Word, n*words)
+	for i := range all {
+		all[i].SetBits(space[i*words : i*words : (i+1)*words])
+	}
+	return all
+}
