@@ -8,6 +8,7 @@ import (
 	"github.com/rkbsverify/rkbsverify/exact"
 	"github.com/rkbsverify/rkbsverify/internal/calc"
 	"github.com/rkbsverify/rkbsverify/internal/network"
+	"github.com/rkbsverify/rkbsverify/internal/parallel"
 )
 
 var normGradientClaim = &Claim{
@@ -118,11 +119,11 @@ func comparePhiGradient(p *Pass, s *scaled, printed bool) (stated, correct *exac
 		return nil, nil, "", err
 	}
 	net := p.work.run().Before
-	if correct, err = s.model.PhiGradient(p.ctx, s.scaling, net, t, phi, false); err != nil {
+	if correct, err = s.model.PhiGradient(p.ctx, p.jobs, s.scaling, net, t, phi, false); err != nil {
 		return nil, nil, "", err
 	}
 	if stated = correct; printed {
-		if stated, err = s.model.PhiGradient(p.ctx, s.scaling, net, t, phi, true); err != nil {
+		if stated, err = s.model.PhiGradient(p.ctx, p.jobs, s.scaling, net, t, phi, true); err != nil {
 			return nil, nil, "", err
 		}
 	}
@@ -135,15 +136,16 @@ func comparePhiGradient(p *Pass, s *scaled, printed bool) (stated, correct *exac
 		place = "∇ₓ‖Φ‖² on row %d, input %d"
 	}
 	probe := s.model.NewPhiProbe(s.scaling)
-	for r := range stated.Rows {
+	err = parallel.Ordered(p.ctx, p.jobs, stated.Rows, func(r int) ([]exact.Ball, error) {
+		return probe.Along(p.ctx, t, r, gradientDirections(stated.Row(r), entrywise))
+	}, func(r int, forward []exact.Ball) {
 		directions, size := gradientDirections(stated.Row(r), entrywise), p.largest(slices.Concat(stated.Row(r), correct.Row(r)))
-		forward, err := probe.Along(p.ctx, t, r, directions)
-		if err != nil {
-			return nil, nil, "", err
-		}
 		for v := range forward {
 			p.EqualSum(At(place, r, v), p.calc().Dot(stated.Row(r), directions.Row(v)), &forward[v], func() *exact.Ball { return size })
 		}
+	})
+	if err != nil {
+		return nil, nil, "", err
 	}
 	return stated, correct, fmt.Sprintf("∇ₓ‖Φ‖² %s on %d of %d rows", coverage(stated.Cols, entrywise), stated.Rows, p.work.problem.X.Rows), nil
 }

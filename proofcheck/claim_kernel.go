@@ -41,7 +41,7 @@ const (
 func (s *scaled) firstRows(p *Pass, n int) (*network.Trace, *rkbs.Phi, error) {
 	r := s.work.run()
 	t := r.TraceRows(0, min(n, r.X.Rows))
-	phi, breach, err := s.phiMap().Norms(p.ctx, t)
+	phi, breach, err := s.phiMap().Norms(p.ctx, p.jobs, t)
 	if breach != nil {
 		s.diverges(p, breach)
 	}
@@ -57,7 +57,7 @@ func checkKernel(p *Pass) error {
 	if phi == nil {
 		return err
 	}
-	kernel, err := s.model.NewKernel(p.ctx, s.scaling, t, phi)
+	kernel, err := s.model.NewKernel(p.ctx, p.jobs, s.scaling, t, phi)
 	if err != nil {
 		return err
 	}
@@ -193,7 +193,7 @@ func checkRademacher(p *Pass) error {
 	if phi == nil {
 		return err
 	}
-	kernel, err := s.model.NewKernel(p.ctx, s.scaling, t, phi)
+	kernel, err := s.model.NewKernel(p.ctx, p.jobs, s.scaling, t, phi)
 	if err != nil {
 		return err
 	}

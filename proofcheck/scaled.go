@@ -185,7 +185,7 @@ func (s *scaled) sweepPhi(p *Pass, visit func(network.Block, phiBlock)) (*phiRow
 	err := network.Sweep(r, func(b network.Block) (phiBlock, error) {
 		return s.phis.Get(r, b, func() (out phiBlock, err error) {
 			out.trace = r.Trace(b)
-			if out.norms, out.breach, err = s.phiMap().Norms(r.Context(), out.trace); out.breach != nil {
+			if out.norms, out.breach, err = s.phiMap().Norms(r.Context(), 1, out.trace); out.breach != nil {
 				out.breach.Row += b.From
 			}
 			return out, err

@@ -96,16 +96,16 @@ type zetaWalk struct {
 	n            int
 	factor, turn *exact.Ball // 2·n!/(2π)^n and (2π)²
 	bits         uint
-	terms        []big.Int // terms[k−1] ≤ 2^bits/k^n < terms[k−1] + slack
+	terms        []big.Int // terms[i] ≤ 2^bits/k^n < terms[i] + slack, for the odd k = 2i + 1
 	slack        int64
 }
 
 // zetaGuard is how many bits past the units' place of B_n are kept.
 const zetaGuard = 48
 
-// zetaTerms is the number K of terms of ζ(n) taken. The factor is about
-// 2√(2πn)·(n/17)^n, so the rest, at most K^(1−n)/(n−1), moves B_n by little.
-func zetaTerms(n int) int { return n/16 + 3 }
+// zetaTerms is how many odd k ≤ K have their terms of ζ(n) taken. The factor is
+// about 2√(2πn)·(n/17)^n, so the rest, at most K^(1−n)/(n−1), moves B_n by little.
+func zetaTerms(n int) int { return n/32 + 3 }
 
 func newZetaWalk(n int) *zetaWalk {
 	w := &zetaWalk{n: n, slack: 1, terms: make([]big.Int, zetaTerms(n))}
@@ -122,16 +122,12 @@ func newZetaWalk(n int) *zetaWalk {
 	// With p the least prime factor of k, ⌊2^bits/k^n⌋ = ⌊⌊2^bits/(k/p)^n⌋/p^n⌋.
 	w.terms[0].Lsh(big.NewInt(1), w.bits)
 	powers := map[int]*big.Int{}
-	for k := 2; k <= len(w.terms); k++ {
+	for k := 3; k < 2*len(w.terms); k += 2 {
 		p := leastFactor(k)
-		if p == 2 {
-			w.terms[k-1].Rsh(&w.terms[k/2-1], uint(n))
-			continue
-		}
 		if p == k {
 			powers[p] = new(big.Int).Exp(big.NewInt(int64(p)), big.NewInt(int64(n)), nil)
 		}
-		w.terms[k-1].Quo(&w.terms[k/p-1], powers[p])
+		w.terms[k/2].Quo(&w.terms[k/p/2], powers[p])
 	}
 	return w
 }
@@ -152,7 +148,7 @@ func (w *zetaWalk) descend() {
 	var square big.Int
 	for i := range w.terms {
 		t := &w.terms[i]
-		t.Rsh(t.Mul(t, square.SetInt64(int64(i+1)*int64(i+1))), shift)
+		t.Rsh(t.Mul(t, square.SetInt64(int64(2*i+1)*int64(2*i+1))), shift)
 	}
 	// Each error was multiplied by at most the last square and divided by
 	// 2^shift. One unit rounds that up, and one covers the new truncation.
@@ -162,34 +158,61 @@ func (w *zetaWalk) descend() {
 // bernoulli returns B_n. By von Staudt and Clausen, B_n + Σ 1/p over the primes
 // with p−1 | n is an integer, so an enclosure narrower than 1 determines it.
 func (w *zetaWalk) bernoulli() *big.Rat {
-	sum := new(big.Int)
-	for i := range w.terms {
-		sum.Add(sum, &w.terms[i])
+	// The small terms come first, so that most additions are short.
+	var sum, part big.Int
+	for i := len(w.terms) - 1; i >= 1; i-- {
+		sum.Add(&sum, &w.terms[i])
 	}
+	// ζ − 1 = (odd + 2^−n)/(1 − 2^−n), where odd is the sum over odd k ≥ 3. Each of
+	// these steps adds as many powers of 2^−n as there are already, and loses under a
+	// unit. That and the division leave the errors less than twice as large.
+	n := uint(w.n)
+	sum.Add(&sum, part.Rsh(&w.terms[0], n))
 	count := int64(len(w.terms))
-	zeta := new(exact.Ball).SetDyadic(sum, -int64(w.bits))
-	zeta.AddError(zeta, ldexp(calc.Int(count*w.slack), -int64(w.bits)))
-	zeta.AddError(zeta, rough.Quo(rough.Frac(1, int64(w.n-1)), rough.PowInt(calc.Int(count), int64(w.n-1))))
-	c := calc.Prec(w.bits)
-	whole := c.Mul(w.factor, zeta)
-	if w.n%4 == 0 {
-		whole.Neg(whole)
+	units := count*w.slack + 3 // with 2^−n's truncation, and the powers left out
+	for shift := n; shift < w.bits; shift *= 2 {
+		sum.Add(&sum, part.Rsh(&sum, shift))
+		units++
+	}
+	var excess, bound, whole, nearest exact.Ball
+	bound.PowInt(bound.SetInt64(2*count-1), 1-int64(n), roughBits)
+	bound.QuoInt(&bound, int64(n)-1, roughBits)
+	bound.Add(&bound, whole.Ldexp(whole.SetInt64(units), -int64(w.bits)), roughBits)
+	excess.AddError(excess.SetDyadic(&sum, -int64(w.bits)), bound.Ldexp(&bound, 1))
+	short := max(w.bits, n+roughBits) - n // ζ − 1 is about 2^−n
+	whole.Add(w.factor, whole.Mul(whole.Round(w.factor, short), &excess, short), w.bits)
+	if n%4 == 0 {
+		whole.Neg(&whole)
 	}
 
 	num, den := new(big.Int), big.NewInt(1) // Σ 1/p
-	for d := 1; d <= w.n; d++ {
-		if w.n%d == 0 && leastFactor(d+1) == d+1 {
-			p := big.NewInt(int64(d + 1))
-			num.Add(num.Mul(num, p), den)
-			den.Mul(den, p)
+	include := func(d int) {
+		if leastFactor(d+1) == d+1 {
+			part.SetInt64(int64(d + 1))
+			num.Add(num.Mul(num, &part), den)
+			den.Mul(den, &part)
 		}
 	}
-	whole = c.Add(whole, rough.Quo(new(exact.Ball).SetInt(num), new(exact.Ball).SetInt(den)))
-	integer := floor(c.Add(whole, rough.Frac(1, 2)))
-	if !whole.Contains(new(exact.Ball).SetInt(integer)) || !radiusOf(whole).Less(rough.Frac(1, 4)) {
+	for d := 1; d*d <= w.n; d++ {
+		if w.n%d == 0 {
+			if include(d); d*d < w.n {
+				include(w.n / d)
+			}
+		}
+	}
+	// With a half added, the floor is the nearest integer.
+	shift := rough.Quo(new(exact.Ball).SetInt(num), new(exact.Ball).SetInt(den))
+	whole.Add(&whole, shift.Add(shift, bound.SetFloat64(0.5), roughBits), w.bits)
+	integer := floor(&whole)
+	whole.Sub(&whole, nearest.SetInt(integer), roughBits)
+	if !whole.Contains(&bound) || !radiusOf(&whole).Less(nearest.SetFloat64(0.25)) {
 		panic("series: the enclosure of a Bernoulli number does not determine it")
 	}
-	return new(big.Rat).SetFrac(integer.Sub(integer.Mul(integer, den), num), den)
+	// No p divides num, so this is in lowest terms, and SetFrac's gcd is not needed.
+	b := big.NewRat(1, 1)
+	b.Num().Sub(b.Num().Mul(integer, den), num)
+	b.Denom().Set(den)
+	return b
 }
 
 func leastFactor(n int) int {

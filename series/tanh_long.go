@@ -8,9 +8,9 @@ import (
 	"github.com/rkbsverify/rkbsverify/internal/calc"
 )
 
-// Many coefficients of tanh come from two linear recurrences on integers, whose
-// errors are bounded in advance: the early ones from the powers of tanh, and the
-// late ones from its poles.
+// At high precision, tanh's coefficients come from two linear recurrences on
+// integers, whose errors are bounded in advance: the early ones from the powers of
+// tanh, and the late ones from its poles.
 
 // Logarithms are held as integer multiples of 2^−logShift.
 const logShift = 16
@@ -38,40 +38,24 @@ func tanhLongSuits(z *exact.Ball, order int, prec uint) bool {
 	return long && z.IsFinite() && (z.IsZero() || -64 < z.Exponent() && z.Exponent() <= 6)
 }
 
-// tanhLong fills g[1:] for an exact z. The radius of g_l is about
+// tanhLong fills g[1:] for an exact z. Each g_l has prec bits, or a radius of about
 // g_1·ρ^−l·2^(taper·(l−2) − prec), for a taper from 0 to prec.
 func tanhLong(g []exact.Ball, z *exact.Ball, prec uint, taper float64) {
 	order, size := len(g)-1, calc.Abs(z)
 	if !z.IsZero() { // the even coefficients are proportional to a small z
 		prec += uint(max(-z.Exponent(), 0))
 	}
-	distance := func(k int) int64 {
-		var x, y exact.Ball
-		y.Ldexp(y.MulInt(y.Pi(roughBits), int64(2*k+1), roughBits), -1)
-		return logBelow(x.Add(x.Sqr(size, roughBits), y.Sqr(&y, roughBits), roughBits))
-	}
-	relative := grid{-int64(prec) - 2*int64(taper+1) - 3*int64(bits.Len(uint(order))), distance(0) - int64(taper*(1<<logShift))}
+	relative := grid{-int64(prec) - 2*int64(taper+1), poleDistance(size, 0) - int64(taper*(1<<logShift))}
 	u := grid{relative.start + tanhSlopeExponent(size), relative.fall}
-
-	// By tanhBeyond, the poles from the k-th on add at most ρ_k^(1−l) to g_l. That
-	// is at most u_l once l·(log ρ_k − fall) ≥ log ρ_k − start. More poles are taken
-	// until they cost as much as the early coefficients that they save.
-	const termsPerPole = 4
-	var poles []poleRun
-	first := order + 1
-	for k := 0; ; k++ {
-		log := distance(k)
-		if gain := log - u.fall; gain > 0 {
-			first = int(min(int64(first), (log-u.start<<logShift)/gain+1))
-		}
-		if first <= termsPerPole*k {
-			break
-		}
-		poles = append(poles, poleRun{log: log, end: first})
+	if prec+32 > shortBits || !tanhInline(g, size, prec, u) {
+		guard := 3 * int64(bits.Len(uint(order)))
+		relative.start, u.start = relative.start-guard, u.start-guard
+		// More poles are taken until they cost as much as the coefficients that they save.
+		const termsPerPole = 4
+		poles, first := planPoles(size, len(g), u, func(first, k int) bool { return first <= termsPerPole*k })
+		tanhFromPowers(g[:first], size, relative)
+		tanhFromNearPoles(g, first, size, poles, u)
 	}
-	first = max(first, 2)
-	tanhFromPowers(g[:first], size, relative)
-	tanhFromNearPoles(g, first, size, poles, u)
 	for l := 2; l <= order && z.Sign() <= 0; l += 2 { // tanh is odd
 		if g[l].Neg(&g[l]); z.IsZero() {
 			g[l].SetInt64(0)
@@ -123,7 +107,7 @@ func tanhFromPowers(g []exact.Ball, z *exact.Ball, u grid) {
 		if l == n {
 			return
 		}
-		factor.QuoInt(&factor, int64(l+1), work)
+		factor.QuoInt(&factor, int64(l+1), min(work, uint(max(-u.below(l), -u.below(n), roughBits))+fixedGuard))
 		factorial.MulInt(factorial, int64(l+1), roughBits)
 		drop := max(allowed(l+1)-unit, 0) &^ 63
 		unit += drop
@@ -141,6 +125,32 @@ func tanhFromPowers(g []exact.Ball, z *exact.Ball, u grid) {
 type poleRun struct {
 	log int64
 	end int
+}
+
+// poleDistance returns a lower bound on log2 ρ_k, the distance from z to pole k.
+func poleDistance(z *exact.Ball, k int) int64 {
+	var x, y exact.Ball
+	y.Ldexp(y.MulInt(y.Pi(roughBits), int64(2*k+1), roughBits), -1)
+	return logBelow(x.Add(x.Sqr(z, roughBits), y.Sqr(&y, roughBits), roughBits))
+}
+
+// planPoles takes the nearest k poles, until enough accepts the first l from which
+// they give g_l to within u_l. No l is below 2 or above limit.
+//
+// By tanhBeyond, the poles from the k-th on add at most ρ_k^(1−l) to g_l. That is
+// at most u_l once l·(log ρ_k − fall) ≥ log ρ_k − start.
+func planPoles(z *exact.Ball, limit int, u grid, enough func(first, k int) bool) (poles []poleRun, first int) {
+	first = limit
+	for k := 0; ; k++ {
+		log := poleDistance(z, k)
+		if gain := log - u.fall; gain > 0 {
+			first = int(max(min(int64(first), (log-u.start<<logShift)/gain+1), 2))
+		}
+		if enough(first, k) {
+			return poles, first
+		}
+		poles = append(poles, poleRun{log: log, end: first})
+	}
 }
 
 // tanhFromNearPoles fills g[first:] for z ≥ 0, given that the poles left out at
@@ -172,11 +182,11 @@ func tanhFromNearPoles(g []exact.Ball, first int, z *exact.Ball, poles []poleRun
 		// When u_l falls, a_(l−1) is up to 2^fall longer in the next unit.
 		words := int(length(p, first)+max(u.fall>>logShift, 0)+2)/64 + 1
 		work := uint(64*words) + fixedGuard
-		v := complexBall{z, tanhPole(k, work)}.inverse(work)
-		toFixed(&b, v.re, -int64(64*words)-1)
-		toFixed(&c, calc.Prec(work).Add(calc.Prec(work).Sqr(v.re), calc.Prec(work).Sqr(v.im)), -int64(64*words))
+		v := poleInverse(z, k, work)
+		toFixed(&b, &v.re, -int64(64*words)-1)
+		toFixed(&c, calc.Prec(work).Add(calc.Prec(work).Sqr(&v.re), calc.Prec(work).Sqr(&v.im)), -int64(64*words))
 		power, before, now := v.pow(first+1, work), new(big.Int), new(big.Int)
-		toFixed(now, power.re, unit(first))
+		toFixed(now, &power.re, unit(first))
 		for l := first; ; l++ {
 			sums[l-first].Add(&sums[l-first], now)
 			counts[l-first]++
@@ -188,7 +198,8 @@ func tanhFromNearPoles(g []exact.Ball, first int, z *exact.Ball, poles []poleRun
 				shiftDown(now, shift)
 			}
 			if l == first {
-				toFixed(before, power.mul(v, work).re, unit(l+1))
+				power.mul(&v, work)
+				toFixed(before, &power.re, unit(l+1))
 			} else {
 				// b and c are cut to within 3 of their last place, and 2^(64·keep) is over
 				// 8 times either value.

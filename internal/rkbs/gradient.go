@@ -6,6 +6,7 @@ import (
 	"github.com/rkbsverify/rkbsverify/exact"
 	"github.com/rkbsverify/rkbsverify/internal/calc"
 	"github.com/rkbsverify/rkbsverify/internal/network"
+	"github.com/rkbsverify/rkbsverify/internal/parallel"
 	"github.com/rkbsverify/rkbsverify/series"
 )
 
@@ -13,20 +14,17 @@ import (
 // from the last layer to the first. This is the paper's eq. 41, corrected. With
 // printed it is that equation as it stands, which holds fixed every z and every
 // layer's input but the first, although they depend on x.
-func (m *Model) PhiGradient(ctx context.Context, s Scaling, net *network.Net, t *network.Trace, phi *Phi, printed bool) (*exact.Matrix, error) {
+func (m *Model) PhiGradient(ctx context.Context, jobs int, s Scaling, net *network.Net, t *network.Trace, phi *Phi, printed bool) (*exact.Matrix, error) {
 	c, gains := calc.Prec(m.Prec), m.Gains(s)
 	var byNorm *exact.Matrix // the derivatives of ‖Φ‖² in a layer's ‖Φ_i‖², which are 1 in the last
 	byX := exact.NewMatrix(t.Output().Rows, t.Output().Cols)
 	for j := len(m.Layers) - 1; j >= 0; j-- {
 		l, z := &m.Layers[j], t.Z[j]
 		byZ, bySpread := exact.NewMatrix(z.Rows, z.Cols), exact.NewMatrix(z.Rows, z.Cols) // spread is ζ/μ²
-		for e := range z.Data {
-			if err := ctx.Err(); err != nil {
-				return nil, err
-			}
+		err := parallel.Each(ctx, jobs, len(z.Data), func(e int) error {
 			dz, dzeta, err := l.Activation.SigmaPartials(&z.Data[e], &phi.Zeta[j].Data[e], m.Prec)
 			if err != nil {
-				return nil, err
+				return err
 			}
 			weight := calc.Int(1)
 			if byNorm != nil {
@@ -36,6 +34,10 @@ func (m *Model) PhiGradient(ctx context.Context, s Scaling, net *network.Net, t 
 			if byZ.Data[e] = *c.Mul(&byX.Data[e], &t.Slope[j].Data[e]); !printed {
 				byZ.Data[e] = *c.Add(&byZ.Data[e], c.Mul(weight, &dz))
 			}
+			return nil
+		})
+		if err != nil {
+			return nil, err
 		}
 		byX = net.Maps[j].Back(byZ)
 		bySquare := c.Mul(inputShare(j), c.Frac(2, int64(l.Width())))

@@ -6,6 +6,7 @@ import (
 	"github.com/rkbsverify/rkbsverify/exact"
 	"github.com/rkbsverify/rkbsverify/internal/calc"
 	"github.com/rkbsverify/rkbsverify/internal/network"
+	"github.com/rkbsverify/rkbsverify/internal/parallel"
 )
 
 // A Kernel is K_ii′(x,y) = ⟨Φ_i(x), Φ_i′(y)⟩ on a few rows. The entry for (x,y)
@@ -15,6 +16,7 @@ type Kernel struct {
 	scaling Scaling
 	trace   *network.Trace
 	phi     *Phi
+	jobs    int
 
 	// These describe layer j, with a row for each pair (x,y).
 	j      int
@@ -23,10 +25,11 @@ type Kernel struct {
 }
 
 // NewKernel returns the kernel on the rows of t. phi holds their norms, which
-// show that every series converges, and serve only to choose its length.
-func (m *Model) NewKernel(ctx context.Context, s Scaling, t *network.Trace, phi *Phi) (*Kernel, error) {
+// show that every series converges, and serve only to choose its length. The
+// kernel uses up to jobs threads.
+func (m *Model) NewKernel(ctx context.Context, jobs int, s Scaling, t *network.Trace, phi *Phi) (*Kernel, error) {
 	n, c := t.X[0].Rows, calc.Prec(m.Prec)
-	k := &Kernel{model: m, scaling: s, trace: t, phi: phi, base: make([]exact.Ball, n*n), before: exact.NewMatrix(n*n, 0)}
+	k := &Kernel{model: m, scaling: s, trace: t, phi: phi, jobs: jobs, base: make([]exact.Ball, n*n), before: exact.NewMatrix(n*n, 0)}
 	for ; ; k.j++ {
 		for pair := range k.base {
 			k.base[pair] = *m.baseSpread(k.j, c.Dot(t.X[k.j].Row(pair/n), t.X[k.j].Row(pair%n)))
@@ -99,13 +102,10 @@ func (k *Kernel) block(ctx context.Context, i, i2 int, left, right []taylor, at 
 func (k *Kernel) diagonals(ctx context.Context) (*exact.Matrix, error) {
 	n := k.trace.X[0].Rows
 	out := exact.NewMatrix(n*n, k.model.Layers[k.j].Width())
-	for i := range out.Cols {
+	return out, parallel.Each(ctx, k.jobs, out.Cols, func(i int) error {
 		own := k.taylors(i, i+1, n)
-		if err := k.block(ctx, i, i, own, own, func(x, y int) *exact.Ball { return out.At(x*n+y, i) }); err != nil {
-			return nil, err
-		}
-	}
-	return out, nil
+		return k.block(ctx, i, i, own, own, func(x, y int) *exact.Ball { return out.At(x*n+y, i) })
+	})
 }
 
 // Gram returns Σ_i K_ii(x,y) over the outputs.

@@ -51,11 +51,11 @@ func TestKernelsAreDotProducts(t *testing.T) {
 	s[1].Shadow2.Data = c.Scaled(s[1].Shadow2.Data, c.Frac(1, 1<<24))
 	s[1].Omega2 = c.Scaled(s[1].Omega2, c.Frac(1, 1<<2))
 	trace := net.Forward(seededMatrix(rng, 2, 2, 0))
-	phi, breach, err := m.NewPhi(s).Norms(t.Context(), trace)
+	phi, breach, err := m.NewPhi(s).Norms(t.Context(), 2, trace)
 	if breach != nil || err != nil {
 		t.Fatal(breach, err)
 	}
-	kernel, err := m.NewKernel(t.Context(), s, trace, phi)
+	kernel, err := m.NewKernel(t.Context(), 2, s, trace, phi)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/rkbsverify/rkbsverify/exact"
 	"github.com/rkbsverify/rkbsverify/internal/calc"
 	"github.com/rkbsverify/rkbsverify/internal/network"
+	"github.com/rkbsverify/rkbsverify/internal/parallel"
 	"github.com/rkbsverify/rkbsverify/series"
 )
 
@@ -216,8 +217,8 @@ func (m *Model) NewPhi(s Scaling) *PhiMap {
 type Phi struct{ Zeta, Norm []*exact.Matrix }
 
 // Norms returns the norms of Φ on the rows of t, or the worst neuron of the first
-// layer in which some ζ is not proved to be below ρ(z)².
-func (p *PhiMap) Norms(ctx context.Context, t *network.Trace) (*Phi, *Breach, error) {
+// layer in which some ζ is not proved to be below ρ(z)². It uses up to jobs threads.
+func (p *PhiMap) Norms(ctx context.Context, jobs int, t *network.Trace) (*Phi, *Breach, error) {
 	m, c, out := p.model, calc.Prec(p.model.Prec), new(Phi)
 	for j, l := range m.Layers {
 		z := t.Z[j]
@@ -226,10 +227,7 @@ func (p *PhiMap) Norms(ctx context.Context, t *network.Trace) (*Phi, *Breach, er
 			zeta = p.gains[j].Mul(out.Norm[j-1])
 		}
 		var worst *Breach
-		for r := range z.Rows {
-			if err := ctx.Err(); err != nil {
-				return nil, nil, err
-			}
+		err := parallel.Ordered(ctx, jobs, z.Rows, func(r int) (worst *Breach, _ error) {
 			base := m.baseSpread(j, c.Dot(t.X[j].Row(r), t.X[j].Row(r)))
 			for i := range z.Cols {
 				arg := zeta.At(r, i)
@@ -240,10 +238,14 @@ func (p *PhiMap) Norms(ctx context.Context, t *network.Trace) (*Phi, *Breach, er
 					limit := c.Sqr(&rho)
 					worst = worst.Or(&Breach{Row: r, Layer: j, Neuron: i, Value: *arg, Limit: *limit, Proved: limit.Less(arg)})
 				} else if err != nil {
-					return nil, nil, err
+					return nil, err
 				}
 				*norm.At(r, i) = value
 			}
+			return worst, nil
+		}, func(_ int, b *Breach) { worst = worst.Or(b) })
+		if err != nil {
+			return nil, nil, err
 		}
 		if worst != nil {
 			return nil, worst, nil
