@@ -5,7 +5,6 @@ import (
 
 	"github.com/rkbsverify/rkbsverify/exact"
 	"github.com/rkbsverify/rkbsverify/internal/calc"
-	"github.com/rkbsverify/rkbsverify/internal/network"
 	"github.com/rkbsverify/rkbsverify/internal/rkbs"
 )
 
@@ -36,37 +35,25 @@ const (
 	rademacherRows = 12
 )
 
-// firstRows returns the forward pass and the norms of Φ on up to n rows. The
-// norms are nil after an error, or after telling the pass why there are none.
-func (s *scaled) firstRows(p *Pass, n int) (*network.Trace, *rkbs.Phi, error) {
-	r := s.work.run()
-	t := r.TraceRows(0, min(n, r.X.Rows))
-	phi, breach, err := s.phiMap().Norms(p.ctx, p.jobs, t)
-	if breach != nil {
-		s.diverges(p, breach)
-	}
-	return t, phi, err
-}
-
 func checkKernel(p *Pass) error {
 	s, err := p.scaled()
 	if s == nil {
 		return err
 	}
-	t, phi, err := s.firstRows(p, kernelRows)
-	if phi == nil {
+	head, err := s.headOf(p, kernelRows)
+	if head == nil {
 		return err
 	}
-	kernel, err := s.model.NewKernel(p.ctx, p.jobs, s.scaling, t, phi)
+	kernel, err := head.kernel()
 	if err != nil {
 		return err
 	}
-	gram, err := kernel.Gram(p.ctx)
+	gram, err := head.gram()
 	if err != nil {
 		return err
 	}
 	p.reportRows("gram", matrixRows(gram))
-	norms := phi.Norm[len(phi.Norm)-1]
+	norms := head.phi.Norm[len(head.phi.Norm)-1]
 	if err := p.gramMatrix("Σ K_ii", gram, func(r int) *exact.Ball { return p.calc().Sum(norms.Row(r)) }); err != nil {
 		return err
 	}
@@ -189,21 +176,18 @@ func checkRademacher(p *Pass) error {
 	if psi == nil {
 		return nil
 	}
-	t, phi, err := s.firstRows(p, rademacherRows)
-	if phi == nil {
+	head, err := s.headOf(p, rademacherRows)
+	if head == nil {
 		return err
 	}
-	kernel, err := s.model.NewKernel(p.ctx, p.jobs, s.scaling, t, phi)
+	gram, err := head.gram()
 	if err != nil {
 		return err
 	}
-	gram, err := kernel.Gram(p.ctx)
-	if err != nil {
-		return err
-	}
+	gram = corner(gram, rademacherRows, rademacherRows)
 	c, sigma := p.calc(), s.box[len(s.box)-1].SigmaMax
 	bound := func(sigma *exact.Ball) *exact.Ball {
-		return c.Sqrt(c.Mul(sigma, c.Frac(int64(t.Output().Cols), int64(gram.Rows))))
+		return c.Sqrt(c.Mul(sigma, c.Frac(int64(head.trace.Output().Cols), int64(gram.Rows))))
 	}
 	// R is a factor of both sides. Leaving it out keeps the check alive when it is 0.
 	complexity, limit := rkbs.Rademacher(gram, p.prec), bound(sigma)

@@ -32,6 +32,7 @@ type scaled struct {
 
 	work   *workspace
 	phiMap func() *rkbs.PhiMap
+	head   func() (*head, error) // of kernelRows rows
 	phis   network.Cache[phiBlock]
 }
 
@@ -66,6 +67,7 @@ func (w *workspace) newScaled() (*scaled, error) {
 	}
 	s := &scaled{model: model, box: box, given: w.problem.Scaling != nil, work: w}
 	s.phiMap = sync.OnceValue(func() *rkbs.PhiMap { return model.NewPhi(s.scaling) })
+	s.head = sync.OnceValues(func() (*head, error) { return s.newHead(kernelRows) })
 	s.multiple = sync.OnceValues(func() (*exact.Ball, error) {
 		return rkbs.LargestMultiple(calc.Int(1), func(times *exact.Ball) (bool, error) {
 			m, err := model.Rough().Times(times), w.run().Context().Err()

@@ -15,6 +15,7 @@ import (
 type workspace struct {
 	problem *network.Problem
 	prec    uint
+	jobs    int
 
 	run    func() *network.Run
 	abs    func() *network.Net // the network's absolute values
@@ -27,7 +28,7 @@ type workspace struct {
 }
 
 func newWorkspace(ctx context.Context, p *network.Problem, prec uint, jobs int, progress func(done, total int)) *workspace {
-	w := &workspace{problem: p, prec: prec}
+	w := &workspace{problem: p, prec: prec, jobs: jobs}
 	w.run = sync.OnceValue(func() *network.Run {
 		return network.NewRun(p, prec, network.Workers{Context: ctx, Jobs: jobs, Progress: progress})
 	})

@@ -1,6 +1,8 @@
 package series
 
 import (
+	"math/big"
+
 	"github.com/rkbsverify/rkbsverify/exact"
 	"github.com/rkbsverify/rkbsverify/internal/calc"
 )
@@ -169,4 +171,13 @@ func geluTanhBeyond(lo, hi *exact.Ball, k int) envelope {
 		r = lower(rho)
 	}
 	return envelope{rough.Mul(calc.Int(14), rough.Add(hi, r)), r}
+}
+
+// floor returns the largest integer that is at most the midpoint of x.
+func floor(x *exact.Ball) *big.Int {
+	man, exp := x.Dyadic()
+	if exp >= 0 {
+		return new(big.Int).Lsh(man, uint(exp))
+	}
+	return new(big.Int).Rsh(man, uint(-exp))
 }
