@@ -2,6 +2,7 @@ package series
 
 import (
 	"math"
+	"math/big"
 	"math/cmplx"
 	"math/rand/v2"
 	"testing"
@@ -133,6 +134,24 @@ func TestErrorTermsOfAShortTanh(t *testing.T) {
 		step := new(exact.Ball).Tanh(d, uint(c))
 		if want := c.Quo(step, c.Add(calc.Int(1), c.Mul(value, step))); !ok || !got.Contains(want) || got.Accuracy() < int64(prec)-6 {
 			t.Fatalf("t = %v, d = %v at %d bits: %v, want %v", value, d, prec, &got, want)
+		}
+	}
+}
+
+// A step must carry the slack that it is given, here far more than a walk gathers.
+func TestErrorTermsOfAZetaWalk(t *testing.T) {
+	w := newZetaWalk(200)
+	w.slack += 1000
+	for i := range w.terms {
+		w.terms[i].Sub(&w.terms[i], big.NewInt(1000))
+	}
+	for ; w.n > 64; w.descend() {
+		one := new(big.Int).Lsh(big.NewInt(1), w.bits)
+		for i := range w.terms {
+			gap := new(big.Int).Exp(big.NewInt(int64(2*i+1)), big.NewInt(int64(w.n)), nil)
+			if gap.Sub(gap.Quo(one, gap), &w.terms[i]); gap.Sign() < 0 || gap.Cmp(big.NewInt(w.slack)) >= 0 {
+				t.Fatalf("term %d of ζ(%d) is off by %v, with a slack of %d", i, w.n, gap, w.slack)
+			}
 		}
 	}
 }
