@@ -138,14 +138,23 @@ func TestErrorTermsOfAShortTanh(t *testing.T) {
 	}
 }
 
-// A step must carry the slack that it is given, here far more than a walk gathers.
+// Each step and the sum must carry the slack, here far more than a walk gathers.
 func TestErrorTermsOfAZetaWalk(t *testing.T) {
 	w := newZetaWalk(200)
 	w.slack += 1000
 	for i := range w.terms {
 		w.terms[i].Sub(&w.terms[i], big.NewInt(1000))
 	}
-	for ; w.n > 64; w.descend() {
+	tangent := TangentNumbers(w.n / 2)
+	for ; w.n > 2; w.descend() {
+		// |B_n| = n·T_(n/2)/(2^n·(2^n − 1)).
+		c, n := calc.Prec(1000), int64(w.n)
+		want := c.Mul(calc.Int(n), new(exact.Ball).SetInt(tangent[n/2-1]))
+		want = ldexp(c.Quo(want, c.Sub(ldexp(calc.Int(1), n), calc.Int(1))), zetaGuard-n)
+		value, bound := w.magnitude()
+		if miss := c.Sub(new(exact.Ball).SetInt(value), want); !calc.Abs(miss).Less(&bound) {
+			t.Fatalf("B_%d is off by %v units, with a bound of %v", n, miss, &bound)
+		}
 		one := new(big.Int).Lsh(big.NewInt(1), w.bits)
 		for i := range w.terms {
 			gap := new(big.Int).Exp(big.NewInt(int64(2*i+1)), big.NewInt(int64(w.n)), nil)
