@@ -18,6 +18,7 @@ type zetaWalk struct {
 	terms     []big.Int // terms[i] ≤ 2^bits/k^n < terms[i] + slack, for the odd k = 2i + 1
 	slack     int64
 
+	product         shortProduct
 	sum, part, view big.Int // scratch; view borrows the words of others
 }
 
@@ -63,10 +64,10 @@ func (w *zetaWalk) descend() {
 		return
 	}
 	// Before the division by n(n−1) > 4000, the factor's error has grown to 2·(2π)²
-	// and cutting turn adds 3. Rounding down adds 1 after it, which leaves under 2.
+	// and cutting turn and the product add 8. Rounding down adds 1 after it, which leaves under 2.
 	words := len(w.factor.Bits())
-	w.sum.Mul(&w.factor, dropWords(&w.view, &w.turn, w.turnWords-words))
-	w.factor.Quo(dropWords(&w.view, &w.sum, words), w.part.SetInt64(int64(w.n)*int64(w.n-1)))
+	w.product.high(&w.sum, &w.factor, dropWords(&w.view, &w.turn, w.turnWords-words), words)
+	w.factor.Quo(&w.sum, w.part.SetInt64(int64(w.n)*int64(w.n-1)))
 	w.n -= 2
 	shift := w.bits - w.neededBits()
 	w.bits -= shift
@@ -87,23 +88,23 @@ func (w *zetaWalk) magnitude() (value *big.Int, bound exact.Ball) {
 	for i := count - 1; i >= 1; i-- {
 		sum.Add(sum, &w.terms[i])
 	}
-	// ζ − 1 = (odd + 2^−n)/(1 − 2^−n), where odd is the sum over odd k ≥ 3. Each step
-	// doubles the number of powers of 2^−n taken, and loses under a unit. The
-	// division leaves all errors, and that of the terms past K, less than twice as large.
-	sum.Add(sum, w.part.Rsh(&w.terms[0], n))
-	units := count*w.slack + 2 // with the truncation of 2^−n, and the powers left out
+	// ζ = (1 + sum)/(1 − 2^−n), and sum < (5/2)·3^−n < 2^(2−3n/2). So leaving out
+	// that many of the factor's last bits costs a unit. The product and the shift cost
+	// 6, and the factor's own error under 3.
+	cut := uint(3*w.n/2-2) / 64
+	w.product.high(&w.part, sum, dropWords(&w.view, &w.factor, int(cut)), int(w.bits/64-cut))
+	sum.Add(sum.Rsh(&w.part, w.bits%64), &w.factor)
+	// Each step doubles the number of powers of 2^−n taken, and loses under a unit.
+	// Those left out come to under 2. The division leaves all errors, and that of the
+	// terms past K, less than twice as large.
+	units := count*w.slack + 12
 	for shift := n; shift < w.bits; shift *= 2 {
 		sum.Add(sum, w.part.Rsh(sum, shift))
 		units++
 	}
-	// ζ − 1 < 2^(2−n), so leaving out the factor's last n − 2 bits costs a unit, as
-	// does the shift. The factor's own error adds 2ζ < 4.
-	cut := (w.n - 2) / 64
-	w.part.Mul(sum, dropWords(&w.view, &w.factor, cut))
-	sum.Add(sum.Rsh(&w.part, w.bits-64*uint(cut)), &w.factor)
 	bound.PowInt(bound.SetInt64(2*count-1), 1-int64(n), roughBits)
 	bound.Ldexp(bound.QuoInt(&bound, int64(n)-1, roughBits), int64(w.factor.BitLen())+1)
-	return sum, *bound.AddInt(&bound, 2*units+6, roughBits)
+	return sum, *bound.AddInt(&bound, 2*units, roughBits)
 }
 
 // bernoulli returns B_n. By von Staudt and Clausen, B_n + Σ 1/p over the primes
@@ -152,4 +153,23 @@ func leastFactor(n int) int {
 		}
 	}
 	return n
+}
+
+// A shortProduct is scratch space for the leading words of products.
+type shortProduct struct{ x, y, part big.Int }
+
+// high sets z to at most x·y/B^d and less than 5 below it, where B = 2^64. x and y
+// must not be negative, and z must be neither.
+//
+// With x = x1·B^k + x0 and y alike, x·y = x1·y1·B^2k + x0·y + x1·B^k·y0. In each of the
+// last two, the long factor's words below d − k add under B^d. Three roundings remain.
+func (p *shortProduct) high(z, x, y *big.Int, d int) {
+	k := d * 3 / 10 // Mulders' split, about the best for Karatsuba's product
+	p.part.Mul(dropWords(&p.x, x, k), dropWords(&p.y, y, k))
+	z.Set(dropWords(&p.x, &p.part, d-2*k))
+	for range 2 {
+		p.part.Mul(p.x.SetBits(x.Bits()[:min(k, len(x.Bits()))]), dropWords(&p.y, y, d-k))
+		z.Add(z, dropWords(&p.x, &p.part, k))
+		x, y = y, x
+	}
 }
