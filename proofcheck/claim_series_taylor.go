@@ -5,6 +5,7 @@ import (
 
 	"github.com/rkbsverify/rkbsverify/exact"
 	"github.com/rkbsverify/rkbsverify/internal/calc"
+	"github.com/rkbsverify/rkbsverify/internal/parallel"
 	"github.com/rkbsverify/rkbsverify/series"
 )
 
@@ -27,43 +28,49 @@ const (
 
 func checkTaylor(p *Pass) error {
 	c, activations, shrink := p.calc(), series.Activations(), p.seriesShrink()
-	for _, a := range activations {
-		for _, point := range taylorPoints {
-			if err := p.ctx.Err(); err != nil {
-				return err
-			}
-			z, reach := c.Frac(int64(point[0]), 4), calc.Int(entireReach)
-			if !a.Entire() {
-				rho := a.Radius(z, 64)
-				reach = &rho
-			}
-			d := new(exact.Ball).Mid(calc.Prec(64).Mul(reach, c.Frac(int64(point[1]), 100)))
-			where := a.Name() + " at z = %d/4, d = %d/100 of the radius"
-
-			// Near saturation, and for a small d, the two values share leading bits.
-			wide := c + calc.Prec(80+shrink)
-			before := a.Value(z, uint(wide))
-			change := func(d *exact.Ball) *exact.Ball {
-				after := a.Value(wide.Add(z, d), uint(wide))
-				return wide.Sub(&after, &before)
-			}
-			near := new(exact.Ball).Ldexp(d, -shrink)
-			sum, err := a.Increment(z, near, p.prec)
-			if err != nil {
-				return fmt.Errorf("%s: %w", a.Name(), err)
-			}
-			p.Equal(At("the series and τ(z+d) − τ(z) for "+where+shrunk(shrink), point[0], point[1]), &sum, change(near))
-
-			tail := a.Tail(z, d, taylorCut)
-			if tail.IsZero() {
-				continue // the series ends, and the equation has said all
-			}
-			g, head := a.Coefficients(z, taylorCut, p.prec), calc.Int(0)
-			for l := taylorCut; l >= 1; l-- {
-				head = c.Mul(c.Add(head, &g[l]), d)
-			}
-			p.LessEq(At("the remainder and its bound for "+where, point[0], point[1]), calc.Abs(c.Sub(change(d), head)), &tail)
+	type step struct {
+		a          *series.Activation
+		point      [2]int
+		z, d, near *exact.Ball
+		sum        exact.Ball
+	}
+	err := parallel.Ordered(p.ctx, p.jobs, len(activations)*len(taylorPoints), func(i int) (s step, err error) {
+		s.a, s.point = activations[i/len(taylorPoints)], taylorPoints[i%len(taylorPoints)]
+		reach := calc.Int(entireReach)
+		if s.z = c.Frac(int64(s.point[0]), 4); !s.a.Entire() {
+			*reach = s.a.Radius(s.z, 64)
 		}
+		s.d = new(exact.Ball).Mid(calc.Prec(64).Mul(reach, c.Frac(int64(s.point[1]), 100)))
+		s.near = new(exact.Ball).Ldexp(s.d, -shrink)
+		if s.sum, err = s.a.Increment(s.z, s.near, p.prec); err != nil {
+			err = fmt.Errorf("%s: %w", s.a.Name(), err)
+		}
+		return s, err
+	}, func(_ int, s step) {
+		a, point, z, d := s.a, s.point, s.z, s.d
+		where := a.Name() + " at z = %d/4, d = %d/100 of the radius"
+
+		// Near saturation, and for a small d, the two values share leading bits.
+		wide := c + calc.Prec(80+shrink)
+		before := a.Value(z, uint(wide))
+		change := func(d *exact.Ball) *exact.Ball {
+			after := a.Value(wide.Add(z, d), uint(wide))
+			return wide.Sub(&after, &before)
+		}
+		p.Equal(At("the series and τ(z+d) − τ(z) for "+where+shrunk(shrink), point[0], point[1]), &s.sum, change(s.near))
+
+		tail := a.Tail(z, d, taylorCut)
+		if tail.IsZero() {
+			return // the series ends, and the equation has said all
+		}
+		g, head := a.Coefficients(z, taylorCut, p.prec), calc.Int(0)
+		for l := taylorCut; l >= 1; l-- {
+			head = c.Mul(c.Add(head, &g[l]), d)
+		}
+		p.LessEq(At("the remainder and its bound for "+where, point[0], point[1]), calc.Abs(c.Sub(change(d), head)), &tail)
+	})
+	if err != nil {
+		return err
 	}
 	p.Describe("%d activations at z = 3/4, −2 and −5, with d at −0.9, 0.3 and 0.01 of the radius (of %d if it is infinite): "+
 		"the bound on the terms past order %d, and the whole series at d%s", len(activations), entireReach, taylorCut, shrunk(shrink))
