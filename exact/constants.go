@@ -47,11 +47,12 @@ func (c *constant) atLeast(prec uint) *Ball {
 // Pi sets z to π.
 func (z *Ball) Pi(prec uint) *Ball { return z.setConstant(&constPi, prec) }
 
-// computePi sums the Chudnovskys' series, 426880·√10005/π = Σ a(k) Π p(j)/q(j).
+func computePi(prec uint) *Ball { return piFromTerms(int64(prec)/47+3, prec) }
+
+// piFromTerms sums n terms of the Chudnovskys' series, 426880·√10005/π = Σ a(k) Π p(j)/q(j).
 // Its terms alternate and shrink, and |p/q| < 2^−47. The tail from term n is
 // therefore under a(n)·2^−47n < 2^(90−47n).
-func computePi(prec uint) *Ball {
-	n := int64(prec)/47 + 3
+func piFromTerms(n int64, prec uint) *Ball {
 	sum := splitSum(n, prec, func(k int64, p, q, a *big.Int) {
 		p.Mul(big.NewInt((5-6*k)*(2*k-1)), big.NewInt(6*k-1))
 		q.Mul(q.Mul(big.NewInt(k*k), big.NewInt(k)), big.NewInt(640320*640320*640320/24))
@@ -66,18 +67,23 @@ func computePi(prec uint) *Ball {
 func computeLog2(prec uint) *Ball {
 	z := new(Ball)
 	for _, t := range [...]struct{ weight, m int64 }{{18, 26}, {-2, 4801}, {8, 8749}} {
-		// m·atanh(1/m) = Σ m^−2k/(2k+1), whose tail from n ≥ 1 is under m^−2n.
-		gain := int64(bits.Len64(uint64(t.m*t.m)) - 1)
-		n := int64(prec)/gain + 1
-		sum := splitSum(n, prec, func(k int64, p, q, a *big.Int) {
-			p.SetInt64(2*k - 1)
-			q.SetInt64((2*k + 1) * t.m * t.m)
-			a.SetInt64(1)
-		})
-		sum.widen(magPow2(-gain * n))
+		sum := scaledAtanh(t.m, int64(prec), prec)
 		z.Add(z, sum.QuoInt(sum.MulInt(sum, t.weight, prec), t.m, prec), prec)
 	}
 	return z
+}
+
+// scaledAtanh returns m·atanh(1/m) = Σ m^−2k/(2k+1), with a tail under 2^−acc. The
+// tail from n ≥ 1 is under m^−2n.
+func scaledAtanh(m, acc int64, prec uint) *Ball {
+	gain := int64(bits.Len64(uint64(m*m)) - 1)
+	n := acc/gain + 1
+	sum := splitSum(n, prec, func(k int64, p, q, a *big.Int) {
+		p.SetInt64(2*k - 1)
+		q.SetInt64((2*k + 1) * m * m)
+		a.SetInt64(1)
+	})
+	return sum.widen(magPow2(-gain * n))
 }
 
 // splitSum returns Σ_{k<n} a(k) Π_{1≤j≤k} p(j)/q(j), by binary splitting.

@@ -121,21 +121,11 @@ func tanhPeaksAtZero(lo, hi *exact.Ball) bool {
 	if lo.Sign() <= 0 || gap.Sign() <= 0 {
 		return false
 	}
-	// F_2 = Σ ζ^l ((l+1)² g_{l+1}² + (l+1)(l+2) g_l g_{l+2}), with the g_l at 0. From
-	// |g_l| ≤ ρ^(1−l), term l is at most 2(l+2)² q^l, and those past n sum to at most
-	// 2(n+3)² q^(n+1) Σ_j (1+j)² q^j ≤ 4(n+3)² q^(n+1)/(1−q)³.
 	terms := (40 - 3*log2(gap)) / -log2(q)
 	if terms > maxCellOrder {
 		return false
 	}
-	n := int64(terms) + 2
-	g := tanh.Coefficients(calc.Int(0), int(n)+2, roughBits)
-	f2 := calc.Int(0)
-	for l := n; l >= 1; l-- {
-		term := c.Add(c.Mul(calc.Int(l+1), c.Sqr(&g[l+1])), c.Mul(calc.Int(l+2), &g[l], &g[l+2]))
-		f2 = c.Mul(c.Add(f2, c.Mul(calc.Int(l+1), term)), zeta)
-	}
-	f2.AddError(f2, c.Quo(c.Mul(calc.Int(4*(n+3)*(n+3)), c.PowInt(q, n+1)), c.PowInt(gap, 3)))
+	f2 := tanhBend(zeta, q, int64(terms)+2)
 	if f2.Sign() >= 0 {
 		return false
 	}
@@ -147,4 +137,20 @@ func tanhPeaksAtZero(lo, hi *exact.Ball) bool {
 	near := lower(c.Min(r, c.Quo(c.Mul(c.Sqr(r), c.Sqrt(lower(f2))), reach)))
 	peak, err := tanh.Sigma(calc.Int(0), calc.Int(0), lo, roughBits)
 	return err == nil && near.Sign() > 0 && newPeakSearch(tanh, hi).staysBelow(near, lower(c.Sqrt(lower(&peak))))
+}
+
+// tanhBend encloses F_2 from n terms, for ζ/ρ² ≤ q < 1.
+//
+// F_2 = Σ ζ^l ((l+1)² g_{l+1}² + (l+1)(l+2) g_l g_{l+2}), with the g_l at 0. From
+// |g_l| ≤ ρ^(1−l), term l is at most 2(l+2)² q^l, and those past n sum to at most
+// 2(n+3)² q^(n+1) Σ_j (1+j)² q^j ≤ 4(n+3)² q^(n+1)/(1−q)³.
+func tanhBend(zeta, q *exact.Ball, n int64) *exact.Ball {
+	c := rough
+	g := tanh.Coefficients(calc.Int(0), int(n)+2, roughBits)
+	f2 := calc.Int(0)
+	for l := n; l >= 1; l-- {
+		term := c.Add(c.Mul(calc.Int(l+1), c.Sqr(&g[l+1])), c.Mul(calc.Int(l+2), &g[l], &g[l+2]))
+		f2 = c.Mul(c.Add(f2, c.Mul(calc.Int(l+1), term)), zeta)
+	}
+	return f2.AddError(f2, c.Quo(c.Mul(calc.Int(4*(n+3)*(n+3)), c.PowInt(q, n+1)), c.PowInt(c.Sub(calc.Int(1), q), 3)))
 }

@@ -36,6 +36,12 @@ func (a *Activation) SigmaPartials(z, zeta *exact.Ball, prec uint) (byZ, byZeta 
 		}
 		n = int64(order) + 2
 	}
+	byZ, byZeta = a.partialSums(z, zeta, e, n, c)
+	return *byZ.Round(&byZ, prec), *byZeta.Round(&byZeta, prec), nil
+}
+
+// partialSums sums n terms of each derivative, and bounds the others by e.
+func (a *Activation) partialSums(z, zeta *exact.Ball, e envelope, n int64, c calc.Prec) (byZ, byZeta exact.Ball) {
 	// ∂/∂ζ = Σ l·g_l²·ζ^(l−1), and ∂/∂z = Σ 2(l+1)·g_l·g_{l+1}·ζ^l.
 	g := a.Coefficients(z, int(n)+1, uint(c))
 	for l := n; l >= 1; l-- {
@@ -49,5 +55,5 @@ func (a *Activation) SigmaPartials(z, zeta *exact.Ball, prec uint) (byZ, byZeta 
 	rest := rough.Quo(rough.Mul(square.m, calc.Int(n+2), rough.PowInt(q, n)), rough.Sqr(gap))
 	byZeta.AddError(&byZeta, upper(rest))
 	byZ.AddError(&byZ, upper(rough.Mul(calc.Int(2), e.r, q, rest)))
-	return *byZ.Round(&byZ, prec), *byZeta.Round(&byZeta, prec), nil
+	return byZ, byZeta
 }

@@ -16,6 +16,15 @@ func TanhFromPoles(z *exact.Ball, l int, prec uint) (exact.Ball, error) {
 	if prec > 40_000 {
 		return failed(ErrOrder)
 	}
+	pairs := int64(prec)/8 + 4 + int64(l)
+	if 2*pairs > MaxBernoulli {
+		return failed(ErrOrder)
+	}
+	return sumOverPoles(z, l, pairs, prec), nil
+}
+
+// sumOverPoles is TanhFromPoles with K = pairs corrections, after N = 2K poles.
+func sumOverPoles(z *exact.Ball, l int, pairs int64, prec uint) exact.Ball {
 	// The poles pair up, so the sum is 2·Re Σ_{n≥0} f(n) with f(n) = w^−s and
 	// w = z − iπ(n+½). By Euler–Maclaurin, with w taken at n = N,
 	//
@@ -24,11 +33,7 @@ func TanhFromPoles(z *exact.Ball, l int, prec uint) (exact.Ball, error) {
 	// where f^(m) = s(s+1)…(s+m−1)·(iπ)^m·w^(−s−m). |R| is at most |B_2K|/(2K)! times
 	// ∫ |f^(2K)|, and |w| ≥ π(n+½). So |R| is at most the K-th term with π(N+½) for |w|.
 	// For 2K = N that is about (2πe)^−N < 2^−4N.
-	pairs := int64(prec)/8 + 4 + int64(l)
 	n, s := 2*pairs, int64(l)+1
-	if n > MaxBernoulli {
-		return failed(ErrOrder)
-	}
 	work := prec + 32
 	c, pi := calc.Prec(work), new(exact.Ball).Pi(work)
 	inverse := func(n int64) complexBall { return complexBall{z, calc.Neg(tanhPole(int(n), work))}.inverse(work) }
@@ -51,5 +56,5 @@ func TanhFromPoles(z *exact.Ball, l int, prec uint) (exact.Ball, error) {
 		factor = c.Mul(factor, c.Frac(-(s+2*k-1)*(s+2*k), (2*k+1)*(2*k+2)), pi, pi)
 		power = power.mul(uu, work)
 	}
-	return *sum.MulInt(sum, int64(2-4*(l%2)), prec), nil
+	return *sum.MulInt(sum, int64(2-4*(l%2)), prec)
 }

@@ -1,0 +1,44 @@
+package series
+
+import (
+	"testing"
+
+	"github.com/rkbsverify/rkbsverify/exact"
+	"github.com/rkbsverify/rkbsverify/internal/calc"
+)
+
+// In use these sums are long enough for rounding to hide their tails. Here they are
+// cut short, so that the tail's bound alone must reach the true value.
+
+func checkCut(t *testing.T, name string, got, want *exact.Ball, widest float64) {
+	t.Helper()
+	if !got.Contains(want) || new(exact.Ball).Rad(got).Float64() > widest {
+		t.Errorf("%s: got %v ± %v, want %v within %v", name, got.Float64(), new(exact.Ball).Rad(got), want, widest)
+	}
+}
+
+func TestErrorTermsOfAShortSumOverPoles(t *testing.T) {
+	for l := 1; l <= 3; l++ {
+		got := sumOverPoles(point(0.75), l, 2, 128)
+		checkCut(t, "g_l", &got, &tanh.Coefficients(point(0.75), l, 200)[l], 1e-4)
+	}
+}
+
+// The references are difference quotients of σ, off by about h².
+func TestErrorTermsOfShortDerivativesOfSigma(t *testing.T) {
+	const h = 0x1p-24
+	c := calc.Prec(200)
+	sigma := func(z, zeta float64) *exact.Ball {
+		s, err := tanh.Sigma(point(z), point(z), point(zeta), 200)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return &s
+	}
+	byZ, byZeta := tanh.partialSums(point(0.25), point(0.5), tanh.poles.beyond(point(0.25), point(0.25), 0), 6, c)
+	checkCut(t, "∂σ/∂z", &byZ, c.Quo(c.Sub(sigma(0.25+h, 0.5), sigma(0.25-h, 0.5)), point(2*h)), 1e-3)
+	checkCut(t, "∂σ/∂ζ", &byZeta, c.Quo(c.Sub(sigma(0.25, 0.5+h), sigma(0.25, 0.5-h)), point(2*h)), 1e-3)
+
+	q := c.Quo(point(0.5), c.Sqr(tanhPole(0, 64)))
+	checkCut(t, "F_2", tanhBend(point(0.5), q, 6), c.Quo(c.Sub(sigma(h, 0.5), sigma(0, 0.5)), point(h*h)), 1e-2)
+}
