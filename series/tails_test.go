@@ -1,6 +1,7 @@
 package series
 
 import (
+	"math"
 	"testing"
 
 	"github.com/rkbsverify/rkbsverify/exact"
@@ -41,4 +42,27 @@ func TestErrorTermsOfShortDerivativesOfSigma(t *testing.T) {
 
 	q := c.Quo(point(0.5), c.Sqr(tanhPole(0, 64)))
 	checkCut(t, "F_2", tanhBend(point(0.5), q, 6), c.Quo(c.Sub(sigma(h, 0.5), sigma(0, 0.5)), point(h*h)), 1e-2)
+}
+
+// Cauchy's estimate and the count of poles leave so much room that no value of the
+// function can show a missing factor |w| ≤ |z| + r. So these envelopes are compared
+// with the formulas in docs/series.md.
+func TestErrorTermsOfGatedEnvelopes(t *testing.T) {
+	const z, r = 4.0, 1.0
+	x, size := point(z), func(e envelope) float64 { return z + e.r.Float64() }
+	least := math.Sqrt(8/math.Pi) * (z - r) * (1 + 0.044715*((z-r)*(z-r)-3*r*r))
+	gated, plain, cubic := silu.poles.beyond(x, x, 0), sigmoid.poles.beyond(x, x, 0), geluTanh.poles.beyond(x, x, 0)
+	for name, c := range map[string]struct {
+		got  *exact.Ball
+		want float64
+	}{
+		"silu's disc":       {silu.disc(x, x, point(r)), (z + r) / (r * math.Expm1(z-r))},
+		"gelu_tanh's disc":  {geluTanh.disc(x, x, point(r)), (z + r) / (r * math.Expm1(least))},
+		"silu's poles":      {gated.m, plain.m.Float64() * size(plain)},
+		"gelu_tanh's poles": {cubic.m, 14 * size(cubic)},
+	} {
+		if got := c.got.Float64(); math.Abs(got/c.want-1) > 1e-6 {
+			t.Errorf("%s: %v, want %v", name, got, c.want)
+		}
+	}
 }
