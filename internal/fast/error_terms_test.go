@@ -82,3 +82,16 @@ func TestErrorTermsOfACoarseTable(t *testing.T) {
 		}
 	}
 }
+
+// The table's error and the seven roundings never peak together, so no value shows
+// that one is missing. The bound must still have room for both.
+func TestErrorTermsOfTheGELUTail(t *testing.T) {
+	tail := geluGate32.tail()
+	for x := 0.03; x < geluEnd32; x += 0.25 {
+		m, tableErr := millsTable32().at(x)
+		y, err := tail(x)
+		if need := tableErr/m + 7*roundoff; err/y < need || err/y > 3*need {
+			t.Errorf("at %v the relative bound is %v, for errors of %v", x, err/y, need)
+		}
+	}
+}
