@@ -9,17 +9,23 @@ import (
 	"github.com/rkbsverify/rkbsverify/exact"
 )
 
-// appendPoint appends the midpoint of x as the peers read it: a hexadecimal mantissa and
-// a decimal exponent of 2.
-func appendPoint(text []byte, x *exact.Ball) []byte {
+// appendPoint appends the midpoint of x, times 2^shift, as the peers read it: a hexadecimal
+// mantissa and a decimal exponent of 2.
+func appendPoint(text []byte, x *exact.Ball, shift int64) []byte {
 	man, exp := x.Dyadic()
 	text = append(man.Append(text, 16), ' ')
-	return append(strconv.AppendInt(text, exp, 10), ' ')
+	return append(strconv.AppendInt(text, exp+shift, 10), ' ')
 }
 
 // appendBall appends the midpoint and the radius of a finite ball.
 func appendBall(text []byte, x *exact.Ball) []byte {
-	return appendPoint(appendPoint(text, x), new(exact.Ball).Rad(x))
+	var radius exact.Ball
+	var shift int64
+	if !radius.Rad(x).IsFinite() { // a finite ball's radius can pass 2^MaxExp, which no point can
+		shift = exact.MaxExp
+		radius.Rad(radius.Ldexp(x, -shift))
+	}
+	return appendPoint(appendPoint(text, x, 0), &radius, shift)
 }
 
 // readBalls reads n balls, each on a line of its own.
