@@ -18,7 +18,7 @@ import (
 )
 
 const (
-	identityRounds = 3
+	identityRounds = 5
 	// peerGuardBits covers what the peer loses to cancellation on this network.
 	peerGuardBits = 44
 )

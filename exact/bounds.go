@@ -76,6 +76,7 @@ func (z *Ball) Mid(x *Ball) *Ball {
 }
 
 // Rad sets z to the radius of x, or to 2^−MaxExp if it is positive and smaller.
+// A radius above 2^MaxExp, which a finite ball can have, gives the unbounded ball.
 func (z *Ball) Rad(x *Ball) *Ball {
 	if !x.IsFinite() {
 		return z.Set(x)

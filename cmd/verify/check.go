@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"runtime"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -92,6 +93,7 @@ func (c *checker) run(ctx context.Context, args []string) (status, error) {
 		return statusBadInput, err
 	}
 
+	defer runtime.KeepAlive(ballast())
 	var result report.Check
 	if result.Report, err = proofcheck.Check(c.illustrated(ctx, &result.Gallery), problem, options); err != nil {
 		return statusBadInput, err
