@@ -3,6 +3,8 @@ package exact
 import (
 	"math"
 	"math/big"
+
+	"github.com/rkbsverify/rkbsverify/internal/limb"
 )
 
 // An elementary function takes a narrow ball by its midpoint and a bound on the
@@ -45,10 +47,7 @@ func (x *Ball) midExp() int64 {
 // midFloor returns ⌊midpoint⌋, which must be of moderate size.
 func (x *Ball) midFloor() *big.Int {
 	man, exp := x.bigMid()
-	if exp >= 0 {
-		return new(big.Int).Lsh(man, uint(exp))
-	}
-	return new(big.Int).Rsh(man, uint(-exp))
+	return limb.Scale(new(big.Int), man, exp)
 }
 
 // guardLoss is the working precision for a formula that magnifies errors by

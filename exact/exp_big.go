@@ -12,7 +12,8 @@ import (
 
 // Above the inline sizes the exponential works in fixed point on big.Int, with
 // a whole number of fraction words. δ is the last place. All numbers are
-// non-negative and every step truncates, so errors have one sign.
+// non-negative and every step truncates, so errors have one sign. The bounds count
+// a short product's 1 + 2^−56 units as 1, and have more to spare than the difference.
 
 const (
 	expTableCount = 4  // tables of 8 bits each
@@ -26,10 +27,10 @@ var expTables [expTableWords / expTableStep][expTableCount][256]atomic.Pointer[b
 
 // expScratch holds the temporaries of one evaluation.
 type expScratch struct {
-	sum, product, factor, rest big.Int
-	arg, log2                  big.Int
-	high                       []big.Word
-	powers                     []big.Int
+	sum, factor, rest big.Int
+	arg, log2         big.Int
+	product           limb.ShortProduct
+	powers            []big.Int
 }
 
 var expScratchPool = sync.Pool{New: func() any { return new(expScratch) }}
@@ -94,29 +95,6 @@ func (x *Ball) toFixedInt(z *big.Int, frac int64) {
 	}
 }
 
-// dropWords sets the view z to ⌊x/2^64n⌋, sharing the words of x.
-func dropWords(z, x *big.Int, n int) *big.Int {
-	w := x.Bits()
-	return z.SetBits(w[min(n, len(w)):])
-}
-
-// expShortWords is the length up to which leaving out the low half of a product
-// gains more than Karatsuba's method does.
-const expShortWords = 256
-
-// mulDrop sets z to x·y/2^64n, rounded down by less than 1 + n/2^64. The bounds
-// below count that as 1, and have more to spare than the difference.
-func (s *expScratch) mulDrop(z, x, y *big.Int, n int) {
-	var view big.Int
-	if n > expShortWords {
-		z.Set(dropWords(&view, s.product.Mul(x, y), n))
-		return
-	}
-	skip := max(n-2, 0)
-	s.high = limb.MulHigh(s.high, x.Bits(), y.Bits(), skip)
-	z.Set(view.SetBits(s.high[min(n-skip, len(s.high)):]))
-}
-
 // byTables returns e^t in s.sum for 0 ≤ t < 0.7, and changes t. The series is off
 // by 45δ, and each table by 2δ and its product by δ, relative to e^t < 2.1:
 // under 120δ in all.
@@ -144,7 +122,7 @@ func (s *expScratch) byTables(t *big.Int, words int) *big.Int {
 			expTables[level][i][j].Store(entry)
 		}
 		var view big.Int
-		s.mulDrop(&s.sum, &s.sum, dropWords(&view, entry, size-words), words)
+		s.product.High(&s.sum, &s.sum, limb.DropWords(&view, entry, size-words), words)
 	}
 	return &s.sum
 }
@@ -158,7 +136,7 @@ func (s *expScratch) bySquaring(t *big.Int, words, h int) *big.Int {
 	h = max(h-zeros, 0)
 	s.series(t.Rsh(t, uint(h)), words, zeros+h)
 	for range h {
-		s.mulDrop(&s.sum, &s.sum, &s.sum, words)
+		s.product.High(&s.sum, &s.sum, &s.sum, words)
 	}
 	return &s.sum
 }
@@ -187,7 +165,7 @@ func (s *expScratch) series(u *big.Int, words, r int) {
 	s.powers[0].Lsh(s.factor.SetInt64(1), uint(64*words))
 	s.powers[1].Set(u)
 	for i := 2; i <= m; i++ {
-		s.mulDrop(&s.powers[i], &s.powers[i/2], &s.powers[i-i/2], words)
+		s.product.High(&s.powers[i], &s.powers[i/2], &s.powers[i-i/2], words)
 	}
 
 	// The partial sum is s.sum/den, so that one division serves several terms.
@@ -197,7 +175,7 @@ func (s *expScratch) series(u *big.Int, words, r int) {
 	drop := min((n-1)/m*m*r/64, words)
 	for k := n - 1; ; k-- {
 		i := k % m
-		s.sum.SetBits(limb.AddMul(s.sum.Bits(), dropWords(&view, &s.powers[i], drop).Bits(), big.Word(den)))
+		s.sum.SetBits(limb.AddMul(s.sum.Bits(), limb.DropWords(&view, &s.powers[i], drop).Bits(), big.Word(den)))
 		if over, _ := bits.Mul64(den, uint64(k)); over != 0 || k == 0 {
 			s.sum.QuoRem(&s.sum, s.factor.SetUint64(den), &s.rest)
 			den = 1
@@ -208,7 +186,7 @@ func (s *expScratch) series(u *big.Int, words, r int) {
 		den *= uint64(k)
 		if i == 0 {
 			next := min((k-m)*r/64, words)
-			s.mulDrop(&s.sum, &s.sum, dropWords(&view, &s.powers[m], next), words-drop)
+			s.product.High(&s.sum, &s.sum, limb.DropWords(&view, &s.powers[m], next), words-drop)
 			drop = next
 		}
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/rkbsverify/rkbsverify/exact"
 	"github.com/rkbsverify/rkbsverify/internal/calc"
+	"github.com/rkbsverify/rkbsverify/internal/limb"
 )
 
 // A zetaWalk holds the two factors of |B_n| = (2·n!/(2π)^n)·ζ(n) for an even
@@ -18,7 +19,7 @@ type zetaWalk struct {
 	terms     []big.Int // terms[i] ≤ 2^bits/k^n < terms[i] + slack, for the odd k = 2i + 1
 	slack     int64
 
-	product         shortProduct
+	product         limb.ShortProduct
 	sum, part, view big.Int // scratch; view borrows the words of others
 }
 
@@ -66,7 +67,7 @@ func (w *zetaWalk) descend() {
 	// Before the division by n(n−1) > 4000, the factor's error has grown to 2·(2π)²
 	// and cutting turn and the product add 8. Rounding down adds 1 after it, which leaves under 2.
 	words := len(w.factor.Bits())
-	w.product.high(&w.sum, &w.factor, dropWords(&w.view, &w.turn, w.turnWords-words), words)
+	w.product.High(&w.sum, &w.factor, limb.DropWords(&w.view, &w.turn, w.turnWords-words), words)
 	w.factor.Quo(&w.sum, w.part.SetInt64(int64(w.n)*int64(w.n-1)))
 	w.n -= 2
 	shift := w.bits - w.neededBits()
@@ -92,7 +93,7 @@ func (w *zetaWalk) magnitude() (value *big.Int, bound exact.Ball) {
 	// that many of the factor's last bits costs a unit. The product and the shift cost
 	// 6, and the factor's own error under 3.
 	cut := uint(3*w.n/2-2) / 64
-	w.product.high(&w.part, sum, dropWords(&w.view, &w.factor, int(cut)), int(w.bits/64-cut))
+	w.product.High(&w.part, sum, limb.DropWords(&w.view, &w.factor, int(cut)), int(w.bits/64-cut))
 	sum.Add(sum.Rsh(&w.part, w.bits%64), &w.factor)
 	// Each step doubles the number of powers of 2^−n taken, and loses under a unit.
 	// Those left out come to under 2. The division leaves all errors, and that of the
@@ -153,23 +154,4 @@ func leastFactor(n int) int {
 		}
 	}
 	return n
-}
-
-// A shortProduct is scratch space for the leading words of products.
-type shortProduct struct{ x, y, part big.Int }
-
-// high sets z to at most x·y/B^d and less than 5 below it, where B = 2^64. x and y
-// must not be negative, and z must be neither.
-//
-// With x = x1·B^k + x0 and y alike, x·y = x1·y1·B^2k + x0·y + x1·B^k·y0. In each of the
-// last two, the long factor's words below d − k add under B^d. Three roundings remain.
-func (p *shortProduct) high(z, x, y *big.Int, d int) {
-	k := d * 3 / 10 // Mulders' split, about the best for Karatsuba's product
-	p.part.Mul(dropWords(&p.x, x, k), dropWords(&p.y, y, k))
-	z.Set(dropWords(&p.x, &p.part, d-2*k))
-	for range 2 {
-		p.part.Mul(p.x.SetBits(x.Bits()[:min(k, len(x.Bits()))]), dropWords(&p.y, y, d-k))
-		z.Add(z, dropWords(&p.x, &p.part, k))
-		x, y = y, x
-	}
 }

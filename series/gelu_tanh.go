@@ -101,8 +101,8 @@ func geluTanhRadius(z *exact.Ball, prec uint) *exact.Ball {
 		coshSquared := c.Add(one, c.Mul(c.Frac(9, 16), v.a, c.Sqr(x)))
 		triple := c.Mul(c.Sqrt(coshSquared), c.Sub(ldexp(coshSquared, 2), calc.Int(3)))
 		star := ldexp(c.Sub(c.Quo(triple, v.unit()), one), -1)
-		first := new(exact.Ball).SetInt(floor(new(exact.Ball).Lower(star, work)))
-		last := c.Add(new(exact.Ball).SetInt(floor(new(exact.Ball).Upper(star, work))), one)
+		first := new(exact.Ball).SetInt(toFixed(new(big.Int), new(exact.Ball).Lower(star, work), 0))
+		last := c.Add(new(exact.Ball).SetInt(toFixed(new(big.Int), new(exact.Ball).Upper(star, work), 0)), one)
 		for k := c.Max(first, calc.Int(0)); !last.Less(k); k = c.Add(k, one) {
 			p := v.pole(k)
 			distance := c.Sqrt(c.Add(c.Sqr(c.Sub(x, p.re)), c.Sqr(p.im)))
@@ -171,13 +171,4 @@ func geluTanhBeyond(lo, hi *exact.Ball, k int) envelope {
 		r = lower(rho)
 	}
 	return envelope{rough.Mul(calc.Int(14), rough.Add(hi, r)), r}
-}
-
-// floor returns the largest integer that is at most the midpoint of x.
-func floor(x *exact.Ball) *big.Int {
-	man, exp := x.Dyadic()
-	if exp >= 0 {
-		return new(big.Int).Lsh(man, uint(exp))
-	}
-	return new(big.Int).Rsh(man, uint(-exp))
 }

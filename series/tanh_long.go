@@ -6,6 +6,7 @@ import (
 
 	"github.com/rkbsverify/rkbsverify/exact"
 	"github.com/rkbsverify/rkbsverify/internal/calc"
+	"github.com/rkbsverify/rkbsverify/internal/limb"
 )
 
 // At high precision, tanh's coefficients come from two linear recurrences on
@@ -193,9 +194,9 @@ func tanhFromNearPoles(g []exact.Ball, first int, z *exact.Ball, poles []poleRun
 			if l+1 == p.end {
 				break
 			}
-			if shift := unit(l+1) - unit(l); shift != 0 {
-				shiftDown(before, shift)
-				shiftDown(now, shift)
+			if shift := unit(l) - unit(l+1); shift != 0 {
+				limb.Scale(before, before, shift)
+				limb.Scale(now, now, shift)
 			}
 			if l == first {
 				power.mul(&v, work)
@@ -204,8 +205,8 @@ func tanhFromNearPoles(g []exact.Ball, first int, z *exact.Ball, poles []poleRun
 				// b and c are cut to within 3 of their last place, and 2^(64·keep) is over
 				// 8 times either value.
 				keep := (max(now.BitLen(), before.BitLen()) + 3 + 63) / 64
-				left.Mul(now, dropWords(&shortB, &b, words-keep))
-				right.Mul(before, dropWords(&shortC, &c, words-keep))
+				left.Mul(now, limb.DropWords(&shortB, &b, words-keep))
+				right.Mul(before, limb.DropWords(&shortC, &c, words-keep))
 				before.Rsh(left.Sub(&left, &right), uint(64*keep))
 			}
 			before, now = now, before
@@ -225,32 +226,15 @@ func tanhFromNearPoles(g []exact.Ball, first int, z *exact.Ball, poles []poleRun
 // fixedGuard is how many bits a ball gets beyond those that toFixed keeps.
 const fixedGuard = 32
 
-// toFixed sets n to within 2 of x/2^unit. x must have a radius below 2^unit.
-func toFixed(n *big.Int, x *exact.Ball, unit int64) {
+// toFixed sets n to ⌊midpoint/2^unit⌋, which is within 2 of x/2^unit. x must have a
+// radius below 2^unit.
+func toFixed(n *big.Int, x *exact.Ball, unit int64) *big.Int {
 	var radius exact.Ball
 	if radius.Rad(x); !x.IsFinite() || !radius.IsZero() && radius.Exponent() > unit {
 		panic("series: a ball is too wide for its fixed-point unit")
 	}
 	man, exp := x.Dyadic()
-	if man.Sign() == 0 {
-		n.SetInt64(0)
-		return
-	}
-	shiftDown(n.Set(man), unit-exp)
-}
-
-// shiftDown sets n to ⌊n/2^shift⌋.
-func shiftDown(n *big.Int, shift int64) {
-	if shift >= 0 {
-		n.Rsh(n, uint(shift))
-	} else {
-		n.Lsh(n, uint(-shift))
-	}
-}
-
-// dropWords makes view |n| without its lowest words, to be read only.
-func dropWords(view, n *big.Int, words int) *big.Int {
-	return view.SetBits(n.Bits()[min(words, len(n.Bits())):])
+	return limb.Scale(n, man, exp-unit)
 }
 
 // integers returns n zeros, each with room for the given number of words.

@@ -1,0 +1,46 @@
+package limb
+
+import (
+	"math/big"
+	"math/rand/v2"
+	"testing"
+)
+
+func TestScaleRoundsDown(t *testing.T) {
+	for _, c := range [][3]int64{{5, 2, 20}, {5, 0, 5}, {5, -1, 2}, {-5, -1, -3}, {-5, -200, -1}, {0, 1 << 40, 0}} {
+		if got := Scale(new(big.Int), big.NewInt(c[0]), c[1]); got.Cmp(big.NewInt(c[2])) != 0 {
+			t.Errorf("⌊%d·2^%d⌋ = %v, want %d", c[0], c[1], got, c[2])
+		}
+	}
+}
+
+func TestShortProductFallsShortByLittle(t *testing.T) {
+	rng := rand.New(rand.NewPCG(3, 10))
+	number := func(pieces int) *big.Int {
+		var words []big.Word
+		for range pieces {
+			words = append(words, randomLong(rng)...)
+		}
+		return longValue(words)
+	}
+	var p ShortProduct
+	for i := range 2000 {
+		pieces := []int{1, 2, columnWords / 8}[i%3]
+		x, y, n := number(pieces), number(pieces), rng.IntN(24*pieces)
+		if i%4 == 0 {
+			y = x
+		}
+		product := new(big.Int).Mul(x, y)
+		// check allows got·B^n to fall short of the product by less than limit·B^(n−1).
+		check := func(method string, got *big.Int, limit ...big.Word) {
+			gap := new(big.Int).Lsh(got, uint(64*n))
+			gap.Sub(product, gap)
+			if gap.Sign() < 0 || Scale(gap, gap, 64-64*int64(n)).Cmp(longValue(limit)) >= 0 {
+				t.Fatalf("case %d: %s without %d words is too small by %x/2^64", i, method, n, gap)
+			}
+		}
+		check("split", p.split(x, y, n), 0, 5)
+		p.High(x, x, y, n)
+		check("High", x, 1<<8, 1)
+	}
+}
