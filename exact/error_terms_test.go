@@ -174,3 +174,46 @@ func TestErrorTermsOfAFloatRadius(t *testing.T) {
 		}
 	}
 }
+
+// Rounding absorbs a midpoint this far below its radius, so the ball is put together
+// here. Upper must not depend on that.
+func TestErrorTermsOfANegligibleMidpoint(t *testing.T) {
+	x := &Ball{form: heap, big: &heapBall{man: *big.NewInt(1), exp: -1000, rad: magPow2(0)}}
+	want := new(Ball).AddInt(floatBall(0x1p-63), 1, 64)
+	if got := new(Ball).Upper(x, 64); !want.Contains(got) {
+		t.Errorf("the upper end of 2^−1000 ± 1 is %v, want %v", got, want)
+	}
+}
+
+// The stored turning points are far closer than turnRadius. These are not, and the
+// ball is just wide enough to be taken by its ends.
+func TestErrorTermsOfATurningPoint(t *testing.T) {
+	x := floatBall(siluTurn).widen(magPow2(-narrowBits))
+	least := new(Ball).SiLU(floatBall(siluTurn), 300)
+	for _, shift := range []float64{-0x1p-41, 0x1p-41} {
+		var got Ball
+		if !got.gatedOutlier((*Ball).SiLU, x, siluTurn+shift, 200) || !got.Contains(least) || got.Accuracy() < 28 {
+			t.Errorf("silu(%v) = %v misses its minimum %v or is loose", x, &got, least)
+		}
+	}
+}
+
+// A logarithm with a huge exponent is so large that its rounding hides the error of
+// the kernel's log 2. So the kernel is checked before that.
+func TestErrorTermsOfAHugeLogarithm(t *testing.T) {
+	for _, e := range []int64{1, 1<<16 - 1, 1 << 16, 1 << 40, MaxExp, -MaxExp} {
+		for _, acc := range []int64{56, 325, 365} {
+			m, x := limb.Fixed{wholeLimb - 1: 3 << 62}, new(Ball).Ldexp(floatBall(0.75), e)
+			var y limb.Fixed
+			limb.Log(&y, &m, e, int(acc))
+			neg := y.Negative()
+			if neg {
+				y.Neg()
+			}
+			got := new(Ball).setWords(neg, y[:], -limb.FixedBits, newMag(logError(e, acc), 0), 600)
+			if !got.Contains(x.Log(x, 600)) || got.Accuracy() < min(acc-4, 322) {
+				t.Errorf("log(0.75·2^%d) to %d bits has %d, or misses the true value", e, acc, got.Accuracy())
+			}
+		}
+	}
+}

@@ -63,11 +63,11 @@ func (z *Ball) expNarrow(x *Ball, minusOne bool, prec uint) *Ball {
 		arg.Neg()
 	}
 	k := limb.Exp(&y, &arg, acc)
-	// |e^(m+t) − e^m| ≤ e^m (e^r − 1), and e^m/2^k is under the head of y plus
-	// 2^−30 plus the kernel's error.
-	rad := pow2(-int64(acc))
-	head := float64(float64(int64(y[wholeLimb]<<30|y[wholeLimb-1]>>34)+1)*0x1p-30) + rad
-	rad += float64(head * narrowFactor * x.floatRadius())
+	// With the kernel's error ε ≤ (3/4)·2^−acc, |e^(m+t)/2^k − y| ≤ ε·e^r + y·(e^r − 1).
+	// The first term is under 2^−acc. y ≥ 1 exceeds its head by a factor under 1 + 2^−30,
+	// for which narrowFactor has room beside (e^r − 1)/r < 1 + 2^−15.
+	head := float64(float64(int64(y[wholeLimb]<<30|y[wholeLimb-1]>>34)) * 0x1p-30)
+	rad := pow2(-int64(acc)) + float64(head*narrowFactor*x.floatRadius())
 	neg := false
 	if minusOne {
 		// |k| ≤ 47, so 2^−k lies in the limbs in use.

@@ -46,7 +46,8 @@ func (z *Ball) expBig(x *Ball, minusOne bool, acc int, prec uint) *Ball {
 	}
 	frac := 64 * int64(words)
 
-	// t is off by 2δ, which costs under 5δ.
+	// t is off by 2δ, which costs under 5δ. With the 2^(halvings+7)·δ of either method,
+	// y is off by under 3/4 of rad.
 	s := expScratchPool.Get().(*expScratch)
 	k, arg := s.reduce(x, frac)
 	rad := magPow2(int64(halvings) + 8 - frac)
@@ -57,8 +58,8 @@ func (z *Ball) expBig(x *Ball, minusOne bool, acc int, prec uint) *Ball {
 		y.Set(s.bySquaring(arg, words, halvings))
 	}
 	if r := x.radius(); !r.isZero() {
-		// |e^(m+u) − e^m| ≤ e^m (e^r − 1).
-		head := newMag(float64(s.rest.Rsh(y, uint(frac-30)).Int64()+1), -30).add(rad)
+		// As in expNarrow, rad and narrowSlack have room for y's error and its low bits.
+		head := newMag(float64(s.rest.Rsh(y, uint(frac-30)).Int64()), -30)
 		rad = rad.add(head.mul(r).mul(narrowSlack))
 	}
 	if minusOne { // |k| ≤ 48 < frac

@@ -77,12 +77,17 @@ func (z *Ball) logFixed(m *limb.Fixed, e, loss int64, spread float64, prec uint)
 	if neg {
 		y.Neg()
 	}
-	// The kernel's |e|·2^−383 is under 2^−acc if |e| < 2^16, and always under 2^−322.
-	rad := pow2(1-acc) + spread
+	return z.setFixed(neg, &y, 0, logError(e, acc)+spread, prec)
+}
+
+// logError bounds the error of limb.Log for acc ≤ 367, apart from one rounding. Its
+// |e|·2^−383 is under 2^−acc if |e| < 2^16, and always under 2^−322.
+func logError(e, acc int64) float64 {
+	rad := pow2(1 - acc)
 	if max(e, -e) >= 1<<16 {
 		rad += 0x1p-322
 	}
-	return z.setFixed(neg, &y, 0, rad, prec)
+	return rad
 }
 
 // Log1p sets z to log(1+x). It is undefined unless x > −1.

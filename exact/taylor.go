@@ -6,6 +6,7 @@ import (
 )
 
 // A termRatio defines the series Σ t_k by t_0 = 1 and t_k = t_(k−1)·x·p/q, with q > 0.
+// Both are below 2^53 in size, and so exact as floats.
 type termRatio func(k int64) (p, q int64)
 
 // tailRule says why the tail of a series is at most twice its first term.
@@ -26,7 +27,7 @@ func (z *Ball) sumSeries(x *Ball, ratio termRatio, rule tailRule, prec uint) *Ba
 	n := int64(1)
 	for ; ; n++ {
 		p, q := ratio(n)
-		step := size.mul(newMag(floatAbove(float64(max(p, -p))/float64(q)), 0))
+		step := size.mul(newMag(float64(max(p, -p)), 0).quo(newMag(float64(q), 0)))
 		term = term.mul(step)
 		peak = max(peak, term.exp)
 		if term.isZero() || term.exp < peak-int64(prec)-1 && (rule == enveloping || step.exp < 0) {
@@ -99,10 +100,9 @@ func (z *Ball) horner(powers []Ball, n int64, ratio termRatio, prec uint) {
 // It would be large if x were small and p/q large.
 func (z *Ball) hornerFixed(powers []Ball, n int64, ratio termRatio, prec uint) {
 	unit := magPow2(0)
-	size := func(v int64) mag { return newMag(floatAbove(float64(max(v, -v, 1))), 0) }
+	var t Ball
 	fixed, slack := make([]*big.Int, len(powers)), make([]mag, len(powers))
 	for i := range powers {
-		var t Ball
 		fixed[i] = t.Ldexp(&powers[i], int64(prec)).midFloor()
 		slack[i] = t.radius().add(unit)
 	}
@@ -113,7 +113,7 @@ func (z *Ball) hornerFixed(powers []Ball, n int64, ratio termRatio, prec uint) {
 		p, q := ratio(max(k, 1))
 		if k == 0 || productOverflows(den, q) {
 			sum.QuoRem(&sum, factor.SetInt64(den), &rest)
-			err = err.quo(newMag(floatBelow(float64(den)), 0)).add(unit)
+			err = err.quo(t.SetInt64(den).midLower()).add(unit)
 			den = 1
 		}
 		if k == 0 {
@@ -122,10 +122,10 @@ func (z *Ball) hornerFixed(powers []Ball, n int64, ratio termRatio, prec uint) {
 		}
 		i := k & (m - 1)
 		sum.Add(&sum, product.Mul(fixed[i], factor.SetInt64(den)))
-		err = err.add(slack[i].mul(size(den)))
+		err = err.add(slack[i].mul(t.SetInt64(den).midUpper()))
 		if den *= q; p != 1 {
 			sum.Mul(&sum, factor.SetInt64(p))
-			err = err.mul(size(p))
+			err = err.mul(t.SetInt64(p).midUpper())
 		}
 		if i == 0 {
 			// True S and X differ from s and x: |SX − sx| ≤ |S−s||X| + |s||X−x|.

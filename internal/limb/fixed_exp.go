@@ -1,6 +1,6 @@
 package limb
 
-// Exp finds k and sets z in [1, 2) so that |exp(x)/2^k - z| < 2^-acc. It needs
+// Exp finds k and sets z in [1, 2) so that |exp(x)/2^k - z| < (3/4)·2^-acc. It needs
 // |x| < 2^32 and 0 < acc <= 376 - log2(1+|x|). That holds even if x is off by
 // 2^-FixedBits. x is overwritten.
 func Exp(z, x *Fixed, acc int) (k int64) {
@@ -16,7 +16,7 @@ func Exp(z, x *Fixed, acc int) (k int64) {
 //     twice the first term left out;
 //   - each of three table products by 16δ, and by 2δ from its entry.
 //
-// That is 94δ, so z is off by less than 256δ. Every step after the reduction
+// That is 94δ, so z is off by less than 192δ. Every step after the reduction
 // rounds down, so z and the partial products stay below 1.
 func expFraction(z, x *Fixed, w int) (k int64) {
 	t := expTables()

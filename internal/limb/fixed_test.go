@@ -85,7 +85,7 @@ func TestFixedExpKeepsItsBound(t *testing.T) {
 		acc, arg := randomAccuracy(rng, 370), x
 		var z Fixed
 		k := Exp(&z, &arg, acc)
-		if !within(z.scaled(), referenceExp(x.scaled(), k), acc) || z[fixedLimbs] == 0 {
+		if !within(z.scaled(), referenceExp(x.scaled(), k), acc+1) || z[fixedLimbs] == 0 {
 			t.Fatalf("exp(%x) to %d bits = %x·2^%d", x, acc, z, k)
 		}
 	}
