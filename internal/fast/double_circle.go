@@ -23,13 +23,20 @@ func atanDouble(x float64) (hi, lo, err float64, exp int, ok bool) {
 	} else if a <= wideLimit {
 		return atanWide.at(x).scaled(0)
 	}
-	// atan a = π/2 − atan(1/a). Below 1/255 the slope of atan is within 2^−15 of 1.
-	rest := wide{err: 0x1p-110}
-	if a < 0x1p110 {
-		r := wideOne.quo(wide{hi: a})
-		rest = atanWide.at(r.hi).add(wide{hi: r.lo, err: r.err + float64(math.Abs(r.lo)*0x1p-15)})
+	return widePi.ldexp(-1).add(atanOfInverse(a).neg()).withSign(x).scaled(0)
+}
+
+// atanOfInverse returns atan(1/a) = π/2 − atan a, for a > wideLimit.
+func atanOfInverse(a float64) wide {
+	if a >= 0x1p110 {
+		return wide{err: 0x1p-110}
 	}
-	return widePi.ldexp(-1).add(rest.neg()).withSign(x).scaled(0)
+	return wideOne.quo(wide{hi: a}).atan()
+}
+
+// atan returns atan a for |a| ≤ 1/200, where the slope is between 1 − 2^−15 and 1.
+func (a wide) atan() wide {
+	return atanWide.at(a.hi).add(wide{hi: a.lo, err: a.err + float64(math.Abs(a.lo)*0x1p-15)})
 }
 
 // atanSlopeDouble uses 1/(1+x²) = 2^−2e/(2^−2e + m²) for large x = m·2^e, 1 ≤ |m| < 2.

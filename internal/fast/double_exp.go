@@ -39,7 +39,8 @@ var widePowers = func() (t [256]struct{ hi, lo float64 }) {
 //	3.8  the roundings of t.hi·w and of l
 //	0.1  the table, and the roundings of terms below 2^−50
 //
-// They sum to less than 14, and the result is at least 0.998 of the entry.
+// They sum to less than 14, and the result is at least 0.998 of the entry. So the
+// bound has over 2^−73 of the result to spare.
 func expCore(x, xlo float64) (a wide, exp int) {
 	const (
 		stepHi = 0x1.62e42fee00000p-9

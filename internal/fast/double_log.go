@@ -64,10 +64,12 @@ func log1pDouble(x float64) (hi, lo, err float64, exp int, ok bool) {
 	return
 }
 
-// reciprocal returns 1/(s+rest) for an exact sum with s > 0.
+// reciprocal returns 1/(s+rest) for an exact sum with s > 0. Scaling rest may lose
+// 2^−1075 to underflow. That moves the quotient by at most 2^−1072, which the
+// underflowSlack in its error covers.
 func reciprocal(s, rest float64) (hi, lo, err float64, exp int, ok bool) {
 	m, e := math.Frexp(s)
-	return wideOne.quo(wide{m, math.Ldexp(rest, -e), underflowSlack}).scaled(-e)
+	return wideOne.quo(wide{hi: m, lo: math.Ldexp(rest, -e)}).scaled(-e)
 }
 
 func logSlopeDouble(x float64) (hi, lo, err float64, exp int, ok bool) {

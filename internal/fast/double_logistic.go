@@ -67,8 +67,8 @@ func softplusDouble(x float64) (hi, lo, err float64, exp int, ok bool) {
 		return vanishing(1)
 	}
 	e, exp := expCore(-math.Abs(x), 0)
-	if x < -logisticFlat { // log(1+E) is within E² of E
-		e.err = upward(e.err + 0x1p-170)
+	if x < -logisticFlat {
+		// log(1+E) is within E² < 2^−170·E of E, and expCore's bound has 2^−73·E to spare.
 		return e.scaled(exp)
 	}
 	return e.ldexp(exp).log1p().add(wide{hi: max(x, 0)}).scaled(0)

@@ -76,13 +76,15 @@ func (w *wideTable) at(x float64) wide {
 // piece expands the function for |t| ≤ d, and bounds these errors:
 //
 //   - Truncation: |t|^10 times the largest tenth coefficient on the piece (Lagrange).
-//   - Each stored coefficient's distance from the true one, times |t|^l.
+//   - Each true coefficient's distance from its two floats, times |t|^l.
 //   - For l ≥ 3, the term c[l]·t^l goes through 8, 9, 11, 12, 14, 15 and 15
-//     roundings, those of tt included, which cost less than (2l+3)·u of it.
+//     roundings, those of tt included. Dropping the second float is like one more.
+//     To first order they cost at most (2l+3)·u of the term.
 //   - With S = |c[0]| + |c[1]·t| + |c[2]·t²|, the seven rests and low parts add at
 //     most about u·S each. Each goes through at most 5 roundings: under 2^−100·S.
 //
-// floatAbove leaves room for underflow, and for the roundings of the bound in at.
+// floatAbove leaves room for underflow, for the higher orders, and for the roundings
+// of the bound in at.
 func (w *wideTable) piece(centre float64) *widePiece {
 	const m = wideMath
 	ball := func(v float64) *exact.Ball { return new(exact.Ball).SetFloat64(v) }
@@ -103,7 +105,7 @@ func (w *wideTable) piece(centre float64) *widePiece {
 		c := wideOf(&g[l])
 		p.c[l] = c.hi
 		rounding := m.Mul(calc.Int(int64(2*l+3)), ball(roundoff), ball(math.Abs(c.hi)))
-		tail = m.Add(m.Mul(tail, d), rounding, ball(math.Abs(c.lo)), ball(c.err))
+		tail = m.Add(m.Mul(tail, d), rounding, ball(c.err))
 	}
 	p.e0, p.e1, p.e3 = floatAbove(head[0]), floatAbove(m.Add(head[1], m.Mul(head[2], d))), floatAbove(tail)
 

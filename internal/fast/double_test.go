@@ -208,7 +208,7 @@ func TestDoubleBitsAreFixed(t *testing.T) {
 			binary.Write(digest, binary.LittleEndian, []float64{hi, lo, err, float64(exp)})
 		}
 	}
-	if got := digest.Sum64(); got != 0xa3f0cb3ac6d07934 {
+	if got := digest.Sum64(); got != 0x8fbaa12b290d5c6a {
 		t.Errorf("digest %#x", got)
 	}
 }

@@ -95,3 +95,61 @@ func TestErrorTermsOfTheGELUTail(t *testing.T) {
 		}
 	}
 }
+
+// π/2 hides these errors, so the small angle is checked before it is subtracted. The
+// low part and the error are far larger than those of a quotient.
+func TestErrorTermsOfASmallArctangent(t *testing.T) {
+	const m = calc.Prec(300)
+	for name, c := range map[string]struct {
+		got    wide
+		at     *exact.Ball
+		widest float64
+	}{
+		"an inverse that is left out": {atanOfInverse(0x1p110), exactly(0x1p-110), 0x1p-110},
+		"an inverse":                  {atanOfInverse(300), m.Frac(1, 300), 0x1p-74},
+		"a large low part":            {wide{hi: 0x1p-8, lo: 0x1p-20}.atan(), exactly(0x1p-8 + 0x1p-20), 0x1p-34},
+		"a large error":               {wide{hi: 0x1p-8, err: 0x1p-20}.atan(), exactly(0x1p-8 + 0x1p-20), 0x1p-19},
+	} {
+		if want := new(exact.Ball).Atan(c.at, uint(m)); !c.got.ball().Contains(want) || c.got.err > c.widest {
+			t.Errorf("%s: %x misses %v or is loose", name, c.got, want)
+		}
+	}
+}
+
+// Rounding 1 + x gives the piece at 0 an x just past half its step. The function is
+// 1 + x up to there, and then gains steep·(x − edge)^10.
+func TestErrorTermsPastTheEdgeOfAPiece(t *testing.T) {
+	const m, edge, past, steep = calc.Prec(200), 0x1p-8, 0x1p-53, 0x1p480
+	table := &wideTable{expand: func(z *exact.Ball) []exact.Ball {
+		g := make([]exact.Ball, wideDegree+2)
+		g[0].AddInt(z, 1, uint(m))
+		g[1].SetInt64(1)
+		if !z.LessEq(exactly(edge)) {
+			g[wideDegree+1].AddError(&g[wideDegree+1], exactly(steep))
+		}
+		return g
+	}}
+	want := m.Add(exactly(1+edge), exactly(past), m.Mul(exactly(steep), m.PowInt(exactly(past), wideDegree+1)))
+	if got := table.at(edge + past); !got.ball().Contains(want) || table.pieces[0][0].Load() == nil {
+		t.Errorf("%x misses %v, or is not from the piece at 0", got, want)
+	}
+}
+
+// For c·x^8 Lagrange's remainder is the whole value, and is attained at the end of the
+// cell. c is so short that only the last product of the bound is rounded.
+func TestErrorTermsOfACellsOwnBound(t *testing.T) {
+	const m, x = calc.Prec(200), 0.375
+	r := rand.New(rand.NewPCG(5, 6))
+	for range 50 {
+		c := exactly(float64(1<<40 + r.Int64N(1<<40)))
+		cell := series32(func(_ *exact.Ball, order int) []exact.Ball {
+			g := make([]exact.Ball, terms32+1)
+			g[terms32] = *c
+			return g[:order+1]
+		}).cell(0, x)
+		want := m.Mul(c, m.PowInt(exactly(x), terms32))
+		if y, err := cell.at(x); !(wide{hi: y, err: err}).ball().Contains(want) || err > 1.001*want.Float64() {
+			t.Fatalf("%x ± %x misses %v or is loose", y, err, want)
+		}
+	}
+}
