@@ -65,7 +65,7 @@ func (w *zetaWalk) descend() {
 		return
 	}
 	// Before the division by n(n−1) > 4000, the factor's error has grown to 2·(2π)²
-	// and cutting turn and the product add 8. Rounding down adds 1 after it, which leaves under 2.
+	// and cutting turn and the product add under 5. Rounding down adds 1 after it, which leaves under 2.
 	words := len(w.factor.Bits())
 	w.product.High(&w.sum, &w.factor, limb.DropWords(&w.view, &w.turn, w.turnWords-words), words)
 	w.factor.Quo(&w.sum, w.part.SetInt64(int64(w.n)*int64(w.n-1)))
@@ -82,30 +82,37 @@ func (w *zetaWalk) descend() {
 	w.slack = w.slack*w.part.Int64()>>shift + 2
 }
 
-// magnitude returns 2^zetaGuard·|B_n| in scratch space, and a bound on its error.
+// zetaRounding bounds the errors of an enclosure of B_n that come from neither the
+// terms of ζ(n) nor those left out, in its last place.
+//
+// In magnitude, cutting the factor costs 1, the product and the shift 3, and the factor's
+// own error 3. There are under 64·n bits, so the division takes at most 6 steps, and each
+// loses 1. The division enlarges all of these by at most 4/3, and the powers that it leaves
+// out come to under 2. bernoulli adds 1. That is under 21.
+const zetaRounding = 32
+
+// magnitude returns 2^zetaGuard·|B_n| in scratch space, and a bound on its error with a
+// unit to spare.
 func (w *zetaWalk) magnitude() (value *big.Int, bound exact.Ball) {
 	// The small terms come first, so that most additions are short.
 	sum, n, count := w.sum.SetInt64(0), uint(w.n), int64(len(w.terms))
 	for i := count - 1; i >= 1; i-- {
 		sum.Add(sum, &w.terms[i])
 	}
-	// ζ = (1 + sum)/(1 − 2^−n), and sum < (5/2)·3^−n < 2^(2−3n/2). So leaving out
-	// that many of the factor's last bits costs a unit. The product and the shift cost
-	// 6, and the factor's own error under 3.
-	cut := uint(3*w.n/2-2) / 64
+	// ζ = (1 + sum)/(1 − 2^−n). Words are cut only if n > 42, where
+	// sum < (5/2)·3^−n < 2^(−3n/2). So leaving out 3n/2 of the factor's last bits costs a unit.
+	cut := 3 * n / 2 / 64
 	w.product.High(&w.part, sum, limb.DropWords(&w.view, &w.factor, int(cut)), int(w.bits/64-cut))
 	sum.Add(sum.Rsh(&w.part, w.bits%64), &w.factor)
-	// Each step doubles the number of powers of 2^−n taken, and loses under a unit.
-	// Those left out come to under 2. The division leaves all errors, and that of the
-	// terms past K, less than twice as large.
-	units := count*w.slack + 12
-	for shift := n; shift < w.bits; shift *= 2 {
+	for shift := n; shift < w.bits; shift *= 2 { // each step doubles the powers of 2^−n taken
 		sum.Add(sum, w.part.Rsh(sum, shift))
-		units++
 	}
+	// The odd k past K add at most K^(1−n)/(2(n−1)) to the sum, which the division
+	// enlarges by less than 2. The count − 1 inexact terms each cost under slack units,
+	// and (count − 1)/(1 − 2^−n) ≤ count.
 	bound.PowInt(bound.SetInt64(2*count-1), 1-int64(n), roughBits)
-	bound.Ldexp(bound.QuoInt(&bound, int64(n)-1, roughBits), int64(w.factor.BitLen())+1)
-	return sum, *bound.AddInt(&bound, 2*units, roughBits)
+	bound.Ldexp(bound.QuoInt(&bound, int64(n)-1, roughBits), int64(w.factor.BitLen()))
+	return sum, *bound.AddInt(&bound, count*w.slack+zetaRounding, roughBits)
 }
 
 // bernoulli returns B_n. By von Staudt and Clausen, B_n + Σ 1/p over the primes
@@ -131,14 +138,13 @@ func (w *zetaWalk) bernoulli() *big.Rat {
 	if w.n%4 == 0 {
 		whole.Neg(whole)
 	}
-	// With a half added, the floor is the nearest integer. The quotient errs by a unit.
+	// With a half added, the floor is the nearest integer. The quotient errs by the spare unit.
 	const half = 1 << (zetaGuard - 1)
 	var offset big.Int
 	offset.Quo(offset.Lsh(num, zetaGuard), den)
 	whole.Add(whole, offset.Add(&offset, big.NewInt(half)))
 	rest := offset.And(whole, big.NewInt(2*half-1)).Int64() - half
 	var limit exact.Ball
-	bound.AddInt(&bound, 1, roughBits)
 	if bound.Less(limit.SetInt64(max(rest, -rest))) || !bound.Less(limit.SetInt64(half)) {
 		panic("series: the enclosure of a Bernoulli number does not determine it")
 	}

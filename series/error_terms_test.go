@@ -2,7 +2,6 @@ package series
 
 import (
 	"math"
-	"math/big"
 	"math/cmplx"
 	"math/rand/v2"
 	"testing"
@@ -138,29 +137,46 @@ func TestErrorTermsOfAShortTanh(t *testing.T) {
 	}
 }
 
-// Each step and the sum must carry the slack, here far more than a walk gathers.
-func TestErrorTermsOfAZetaWalk(t *testing.T) {
-	w := newZetaWalk(200)
-	w.slack += 1000
-	for i := range w.terms {
-		w.terms[i].Sub(&w.terms[i], big.NewInt(1000))
+// At this precision the nearest pole shows, although successive ones are very close.
+func TestErrorTermsOfAFarRadius(t *testing.T) {
+	for _, z := range []float64{512, 1000.5, 1e5} {
+		if got, want := geluTanhFarRadius(point(z), 300), geluTanhRadius(point(z), 300); !got.Contains(want) || got.Accuracy() < 14 {
+			t.Errorf("ρ(%v) = %v, want %v", z, got, want)
+		}
 	}
-	tangent := TangentNumbers(w.n / 2)
-	for ; w.n > 2; w.descend() {
-		// |B_n| = n·T_(n/2)/(2^n·(2^n − 1)).
-		c, n := calc.Prec(1000), int64(w.n)
-		want := c.Mul(calc.Int(n), new(exact.Ball).SetInt(tangent[n/2-1]))
-		want = ldexp(c.Quo(want, c.Sub(ldexp(calc.Int(1), n), calc.Int(1))), zetaGuard-n)
-		value, bound := w.magnitude()
-		if miss := c.Sub(new(exact.Ball).SetInt(value), want); !calc.Abs(miss).Less(&bound) {
-			t.Fatalf("B_%d is off by %v units, with a bound of %v", n, miss, &bound)
+}
+
+// tanh's own σ falls far beyond the width. F = −z² + k·z⁴ is back at 0 at 1/√k, and
+// for a large k it nearly attains the bound.
+func TestErrorTermsOfAPeak(t *testing.T) {
+	const r = 0.5
+	for _, k := range []float64{16, 1e4} {
+		a := rough.Sqrt(point(r*r + float64(k*r*r*r*r)))
+		if got, want := peakWidth(point(-1), point(r), a).Float64(), 1/math.Sqrt(k); got > want || got < 0.8*want {
+			t.Errorf("−z² + %v·z⁴ stays below 0 up to %v, not %v", k, want, got)
 		}
-		one := new(big.Int).Lsh(big.NewInt(1), w.bits)
-		for i := range w.terms {
-			gap := new(big.Int).Exp(big.NewInt(int64(2*i+1)), big.NewInt(int64(w.n)), nil)
-			if gap.Sub(gap.Quo(one, gap), &w.terms[i]); gap.Sign() < 0 || gap.Cmp(big.NewInt(w.slack)) >= 0 {
-				t.Fatalf("term %d of ζ(%d) is off by %v, with a slack of %d", i, w.n, gap, w.slack)
-			}
+	}
+	for _, s := range []float64{0.01, 0.5} {
+		if got, want := tanRise(point(r), point(s)).Float64(), math.Tan(r+s)-math.Tan(r); got < want || got > 2*want {
+			t.Errorf("tan rises by %v over %v, with a bound of %v", want, s, got)
 		}
+	}
+}
+
+// The discs of real activations are loose. This one is attained, by g_l = r^(1−l) for
+// l ≥ 2, and ζ is so large that the later terms outweigh the first.
+func TestErrorTermsOfARay(t *testing.T) {
+	zero := func(exact.Ball, uint) exact.Ball { return exact.Ball{} }
+	p := newPeakSearch(&Activation{
+		value: zero,
+		slope: func(z, _ exact.Ball, prec uint) exact.Ball { return zero(z, prec) },
+		disc:  func(_, _, _ *exact.Ball) *exact.Ball { return calc.Int(1) },
+	}, calc.Int(400))
+	sigma := calc.Int(0)
+	for l := int64(2); l < 20; l++ {
+		sigma = rough.Add(sigma, rough.Mul(rough.PowInt(p.r, 2-2*l), rough.PowInt(p.zeta, l)))
+	}
+	if most := rough.Sqr(p.ray(p.far()).most); !sigma.Less(most) || !most.Less(ldexp(sigma, 1)) {
+		t.Errorf("σ = %v, with a bound of %v", sigma, most)
 	}
 }

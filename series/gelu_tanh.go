@@ -91,10 +91,7 @@ func geluTanhRadius(z *exact.Ball, prec uint) *exact.Ball {
 	size := max(x.Exponent(), 0)
 	var rho *exact.Ball
 	if size > int64(prec)/2+10 {
-		// Here successive x are less than 1 apart, so the last term is below 2.
-		c := calc.Prec(prec + 8)
-		rho = c.Add(c.Sqr(newCubic(prec+8).s), ldexp(c.Sqr(x), -2))
-		rho = c.Sqrt(rho.AddError(rho, calc.Int(2)))
+		rho = geluTanhFarRadius(x, prec+8)
 	} else {
 		work := prec + 3*uint(size) + 24 // gives k* to far better than 1/2
 		c, v, one := calc.Prec(work), newCubic(work), calc.Int(1)
@@ -113,6 +110,14 @@ func geluTanhRadius(z *exact.Ball, prec uint) *exact.Ball {
 		}
 	}
 	return rho.AddError(rho, radiusOf(z)) // a distance moves no faster than z
+}
+
+// geluTanhFarRadius is geluTanhRadius for |z| ≥ 2^9. There successive x are less
+// than 1 apart, so the last term of the squared distance is below 2.
+func geluTanhFarRadius(z *exact.Ball, prec uint) *exact.Ball {
+	c := calc.Prec(prec)
+	square := c.Add(c.Sqr(newCubic(prec).s), ldexp(c.Sqr(z), -2))
+	return c.Sqrt(square.AddError(square, calc.Int(2)))
 }
 
 // geluTanhTaylor expands y = tanh(v/2) by y' = (v'/2)·p, where p = 1 − y².

@@ -130,13 +130,24 @@ func tanhPeaksAtZero(lo, hi *exact.Ball) bool {
 		return false
 	}
 	// Coefficient by coefficient, tan bounds tanh. So Σ |F_k| R^k ≤ A², where
-	// A = tan(s+R) − tan R ≤ s/cos²(s+R), for s = √ζ and s+R < π/2. Then
-	// F(z) − F_0 ≤ z²(F_2 + z²A²/R⁴), which is at most 0 for |z| ≤ min(R, R²√|F_2|/A).
+	// A = tan(s+R) − tan R, for s = √ζ and s+R < π/2.
 	r := lower(ldexp(c.Sub(rho, s), -1))
-	reach := c.Quo(s, c.Sqr(new(exact.Ball).Cos(c.Add(s, r), roughBits)))
-	near := lower(c.Min(r, c.Quo(c.Mul(c.Sqr(r), c.Sqrt(lower(f2))), reach)))
+	near := peakWidth(f2, r, tanRise(r, s))
 	peak, err := tanh.Sigma(calc.Int(0), calc.Int(0), lo, roughBits)
 	return err == nil && near.Sign() > 0 && newPeakSearch(tanh, hi).staysBelow(near, lower(c.Sqrt(lower(&peak))))
+}
+
+// tanRise bounds tan(r+s) − tan r by the greatest slope, for r, s ≥ 0 and r+s < π/2.
+func tanRise(r, s *exact.Ball) *exact.Ball {
+	return rough.Quo(s, rough.Sqr(new(exact.Ball).Cos(rough.Add(s, r), roughBits)))
+}
+
+// peakWidth returns a point up to which F(z) ≤ F_0, for an even F with F_2 < 0 and
+// Σ |F_k| r^k ≤ a². For |z| ≤ r, F(z) − F_0 ≤ z²(F_2 + z²a²/r⁴), which is at most 0 for
+// |z| ≤ r²√|F_2|/a.
+func peakWidth(f2, r, a *exact.Ball) *exact.Ball {
+	c := rough
+	return lower(c.Min(r, c.Quo(c.Mul(c.Sqr(r), c.Sqrt(lower(f2))), a)))
 }
 
 // tanhBend encloses F_2 from n terms, for ζ/ρ² ≤ q < 1.
