@@ -3,6 +3,7 @@ package exact
 import (
 	"math/big"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/rkbsverify/rkbsverify/internal/limb"
@@ -215,5 +216,19 @@ func TestErrorTermsOfAHugeLogarithm(t *testing.T) {
 				t.Errorf("log(0.75·2^%d) to %d bits has %d, or misses the true value", e, acc, got.Accuracy())
 			}
 		}
+	}
+}
+
+// Factors with every bit set lose the most when they are cut. The last term cancels the
+// others, so that no rounding of the sum hides that.
+func TestErrorTermsOfCutFactors(t *testing.T) {
+	const count = 15
+	for _, c := range []struct{ bits, prec uint }{{inlineBits, 64}, {inlineBits, 180}, {2000, 400}} {
+		ones := new(Ball).Sub(NewInt(1), new(Ball).Ldexp(NewInt(1), -int64(c.bits)), c.bits)
+		x, y := slices.Repeat([]Ball{*ones}, count+1), slices.Repeat([]Ball{*ones}, count+1)
+		x[count], y[count] = *NewInt(-count), *floatBall(1 - 0x1p-53)
+		want, _ := coreEnds(ones)
+		want.Sub(want.Mul(want, want), big.NewRat(1<<53-1, 1<<53))
+		coreCheck(t, "a sum that cancels", new(Ball).Dot(x, y, c.prec), c.prec-56, 1, want.Mul(want, big.NewRat(count, 1)))
 	}
 }
