@@ -144,10 +144,9 @@ func tanRise(r, s *exact.Ball) *exact.Ball {
 
 // peakWidth returns a point up to which F(z) ≤ F_0, for an even F with F_2 < 0 and
 // Σ |F_k| r^k ≤ a². For |z| ≤ r, F(z) − F_0 ≤ z²(F_2 + z²a²/r⁴), which is at most 0 for
-// |z| ≤ r²√|F_2|/a.
+// |z| ≤ r²√|F_2|/a. That is at most r, as |F_2|·r² ≤ a².
 func peakWidth(f2, r, a *exact.Ball) *exact.Ball {
-	c := rough
-	return lower(c.Min(r, c.Quo(c.Mul(c.Sqr(r), c.Sqrt(lower(f2))), a)))
+	return lower(rough.Quo(rough.Mul(rough.Sqr(r), rough.Sqrt(lower(f2))), a))
 }
 
 // tanhBend encloses F_2 from n terms, for ζ/ρ² ≤ q < 1.

@@ -16,13 +16,19 @@ import (
 // Logarithms are held as integer multiples of 2^−logShift.
 const logShift = 16
 
+// exponentBelow returns an e with 2^e ≤ |x|, for a ball without 0.
+func exponentBelow(x *exact.Ball) int64 {
+	var least exact.Ball
+	return least.AbsLower(x).Exponent() - 2
+}
+
 // logBelow returns a lower bound on log2 √square, for a narrow ball above 0.
 func logBelow(square *exact.Ball) int64 {
 	power := *square
 	for range logShift - 1 {
 		power.Sqr(&power, roughBits)
 	}
-	return power.AbsLower(&power).Exponent() - 2
+	return exponentBelow(&power)
 }
 
 // A grid gives coefficient l the unit u_l = 2^(start − l·fall), where 2^fall ≤ ρ(z).
@@ -31,6 +37,9 @@ type grid struct{ start, fall int64 }
 
 // below returns the e with 2^e ≤ u_l < 2^(e+1).
 func (u grid) below(l int) int64 { return u.start + (-int64(l)*u.fall)>>logShift }
+
+// above returns the e with 2^(e−1) ≤ u_l < 2^e.
+func (u grid) above(l int) int64 { return u.below(l) + 1 }
 
 // tanhLongSuits reports whether tanhLong is the faster way at the exact z. The
 // bits that it needs grow with |z| and with −log |z|.
@@ -67,25 +76,31 @@ func tanhLong(g []exact.Ball, z *exact.Ball, prec uint, taper float64) {
 // tanhSlopeExponent estimates log2 g_1(z) from below, for 0 ≤ z < 64.
 func tanhSlopeExponent(z *exact.Ball) int64 { return -int64(3*z.Float64()) - 1 }
 
-// tanhFromPowers fills g[1:], to within a few times g_1·u_l.
+// rowUnit returns the exponent of an error ε_j for row j of the n in tanhFromPowers,
+// given that 2^logFactorial ≤ j!. If each row brings in errors of at most ε_j, and the first
+// of 2ε_1, then w(l,1)/l! is off by less than u_l.
+//
+// With a plus sign the recurrence is that of the powers of tan, which are all 1 at π/4.
+// So row j moves w(l,1) by at most ε_j times derivative m = l − j of tan there. By its
+// poles that is at most 2·m!·(4/π)^m, and 4/π < 2^(3/8). With
+//
+//	ε_j ≤ j!·u_j·2^(−(n−j)·max(fall + 3/8, 0))/4,
+//
+// a row j < l therefore moves w(l,1)/l! by at most u_l/(2·C(l,j)) ≤ u_l/(2l). With the first
+// counted twice, these rows add u_l/2. Row l adds u_l/4, or twice that if it is the only one.
+func (u grid) rowUnit(j, n int, logFactorial int64) int64 {
+	growth := max(u.fall+3<<(logShift-3), 0)
+	return logFactorial + u.below(j) + (-int64(n-j)*growth)>>logShift - 2
+}
+
+// tanhFromPowers fills g[1:], to within about g_1·u_l.
 //
 // With y = tanh z, let w(l,p) be the l-th derivative of y^p over g_1. Then
 // w(1,p) = p·y^(p−1) and w(l+1,p) = p·(w(l,p−1) − w(l,p+1)), which needs no long
 // product, and g_l = g_1·w(l,1)/l!.
-//
-// With a plus sign this is the recurrence of the powers of tan, which are all 1
-// at π/4. So errors of ε in row l move w(l+m,1) by at most ε times the m-th
-// derivative of tan there, which by its poles is at most 2·m!·(4/π)^m. As
-// 4/π < 2^(3/8) and m!/(l+m)! ≤ 1/l!, they move w(l+m,1)/(l+m)! by at most u_(l+m) if
-//
-//	ε ≤ l!·u_l·2^(−m·max(fall + 3/8, 0))/2.
 func tanhFromPowers(g []exact.Ball, z *exact.Ball, u grid) {
-	n, growth := len(g)-1, max(u.fall+3<<(logShift-3), 0)
-	factorial := calc.Int(1)
-	allowed := func(l int) int64 { // the exponent of an ε for row l
-		return lower(factorial).Exponent() - 2 + u.below(l) + (-int64(n-l)*growth)>>logShift - 1
-	}
-	unit := allowed(1) - 1 // the first row is off by up to two units
+	n, factorial := len(g)-1, calc.Int(1)
+	unit := u.rowUnit(1, n, 0)
 	row := integers(n+1, int(-unit)/64+4)
 	var y, power, term exact.Ball
 	work := uint(max(-unit, 0)) + 2*uint(bits.Len(uint(n))) + fixedGuard
@@ -96,21 +111,20 @@ func tanhFromPowers(g []exact.Ball, z *exact.Ball, u grid) {
 		power.Mul(&power, &y, work)
 	}
 
-	factor := tanhSlope(*z, y, work) // g_1/l!
+	slope := tanhSlope(*z, y, work)
+	factor := slope // g_1/l!
 	var difference, small big.Int
 	next := integers(n+1, int(-unit)/64+4)
 	for l := 1; ; l++ {
 		prec := uint(max(-u.below(l), roughBits)) + 16
 		g[l].Mul(g[l].SetDyadic(&row[1], unit), &factor, prec)
-		// Each row up to this one has brought in errors at most once.
-		term.MulInt(term.AbsUpper(rough.Mul(&factor, factorial)), int64(l), roughBits)
-		g[l].AddError(&g[l], term.Ldexp(&term, u.below(l)+1))
+		g[l].AddError(&g[l], term.Ldexp(&slope, u.above(l)))
 		if l == n {
 			return
 		}
 		factor.QuoInt(&factor, int64(l+1), min(work, uint(max(-u.below(l), -u.below(n), roughBits))+fixedGuard))
 		factorial.MulInt(factorial, int64(l+1), roughBits)
-		drop := max(allowed(l+1)-unit, 0) &^ 63
+		drop := max(u.rowUnit(l+1, n, exponentBelow(factorial))-unit, 0) &^ 63
 		unit += drop
 		for p := 1; p <= n-l; p++ {
 			next[p].Mul(difference.Sub(&row[p-1], &row[p+1]), small.SetUint64(uint64(p)))
@@ -154,38 +168,59 @@ func planPoles(z *exact.Ball, limit int, u grid, enough func(first, k int) bool)
 	}
 }
 
-// tanhFromNearPoles fills g[first:] for z ≥ 0, given that the poles left out at
+// A poleStep takes a_(l−1) and a_l to a_(l+1) = b·a_l − c·a_(l−1), in any unit.
+type poleStep struct {
+	b, c        big.Int // not negative, and within 2 of their last place
+	words       int     // of their fractions
+	left, right big.Int // scratch
+}
+
+// advance replaces before by the next value, with an error under 7/4. Both values must
+// be at least 3 bits shorter than the fractions of b and c.
+//
+// b and c are cut to within 3 of their last place, and 2^(64·keep) is over 8 times
+// either value. So each product errs by under 3/8. The shift adds 1.
+func (s *poleStep) advance(before, now *big.Int) {
+	var view big.Int
+	keep := (max(now.BitLen(), before.BitLen()) + 3 + 63) / 64
+	s.left.Mul(now, limb.DropWords(&view, &s.b, s.words-keep))
+	s.right.Mul(before, limb.DropWords(&view, &s.c, s.words-keep))
+	before.Rsh(s.left.Sub(&s.left, &s.right), uint(64*keep))
+}
+
+// tanhFromNearPoles fills g[first:] for 0 ≤ z < 64, given that the poles left out at
 // l add at most u_l.
 //
 // g_l = 2·(−1)^l·Σ a_l over the poles, where a_l = Re v^(l+1) and v = 1/(z + iπ(k+½)).
 // With b = 2·Re v < 1.28 and c = |v|² < 0.41, a_(l+1) = b·a_l − c·a_(l−1). An error ε in
 // a_j moves a_(j+m) by at most (m+1)·|v|^m·ε, and |v|·u_l ≤ u_(l+1).
 //
-// A step errs by under 4·u_l: b + c from changing the unit, 3/4 from cutting b and
-// c, and 1 from the shift. The two first values err by 2 units each, which is like
-// steps that err by 2·u_l and (2 + 4)·u_l. So the m-th value errs by 3m(m+1)·u_l at most.
+// A step errs by under 4·u_l: b + c from changing the unit, and 7/4 of its own. The two
+// first values err by 2 units each, which is like steps that err by 2·u_l and (2 + 4)·u_l.
+// So the m-th value errs by 3m(m+1)·u_l at most.
 func tanhFromNearPoles(g []exact.Ball, first int, z *exact.Ball, poles []poleRun, u grid) {
 	if first >= len(g) {
 		return
 	}
 	unit := func(l int) int64 { return u.below(l) &^ 15 } // it moves one way only, and seldom
-	// length(l) is at least 3 more than the bits of a value and the one before it.
-	// It allows for 2^17 units in u_l, and for the errors.
-	slack := 32 + 2*int64(bits.Len(uint(len(g))))
-	length := func(p poleRun, l int) int64 { return max(-int64(l)*p.log>>logShift-u.below(l), 0) + slack }
-	sums := integers(len(g)-first, int(length(poles[0], first))/64+2)
+	// length is at least 3 more than the bits of any two values that a step takes. The
+	// older one is at most |v|^l, with an error under 3m(m+1)·u_(l−1). u_(l+1) holds under 2^16
+	// units, and u falls by under 2^7 in a step.
+	slack := 40 + 2*int64(bits.Len(uint(len(g))))
+	length := func(p poleRun) int { return int(max(-int64(first)*p.log>>logShift-u.below(first), 0) + slack) }
+	sums := integers(len(g)-first, length(poles[0])/64+2)
 	counts := make([]int64, len(sums))
-	var b, c, shortB, shortC, left, right big.Int
+	var step poleStep
 	for k, p := range poles {
 		if p.end <= first {
 			break
 		}
-		// When u_l falls, a_(l−1) is up to 2^fall longer in the next unit.
-		words := int(length(p, first)+max(u.fall>>logShift, 0)+2)/64 + 1
-		work := uint(64*words) + fixedGuard
-		v := poleInverse(z, k, work)
-		toFixed(&b, &v.re, -int64(64*words)-1)
-		toFixed(&c, calc.Prec(work).Add(calc.Prec(work).Sqr(&v.re), calc.Prec(work).Sqr(&v.im)), -int64(64*words))
+		step.words = length(p)/64 + 1
+		fraction := 64 * int64(step.words)
+		work := uint(fraction) + fixedGuard
+		c, v := calc.Prec(work), poleInverse(z, k, work)
+		toFixed(&step.b, &v.re, -fraction-1)
+		toFixed(&step.c, c.Add(c.Sqr(&v.re), c.Sqr(&v.im)), -fraction)
 		power, before, now := v.pow(first+1, work), new(big.Int), new(big.Int)
 		toFixed(now, &power.re, unit(first))
 		for l := first; ; l++ {
@@ -202,12 +237,7 @@ func tanhFromNearPoles(g []exact.Ball, first int, z *exact.Ball, poles []poleRun
 				power.mul(&v, work)
 				toFixed(before, &power.re, unit(l+1))
 			} else {
-				// b and c are cut to within 3 of their last place, and 2^(64·keep) is over
-				// 8 times either value.
-				keep := (max(now.BitLen(), before.BitLen()) + 3 + 63) / 64
-				left.Mul(now, limb.DropWords(&shortB, &b, words-keep))
-				right.Mul(before, limb.DropWords(&shortC, &c, words-keep))
-				before.Rsh(left.Sub(&left, &right), uint(64*keep))
+				step.advance(before, now)
 			}
 			before, now = now, before
 		}
@@ -219,7 +249,7 @@ func tanhFromNearPoles(g []exact.Ball, first int, z *exact.Ball, poles []poleRun
 			sums[i].Neg(&sums[i])
 		}
 		bound.MulInt(bound.SetInt64(6*counts[i]+1), m*(m+1), roughBits)
-		g[l].AddError(g[l].SetDyadic(&sums[i], unit(l)+1), bound.Ldexp(&bound, u.below(l)+1))
+		g[l].AddError(g[l].SetDyadic(&sums[i], unit(l)+1), bound.Ldexp(&bound, u.above(l)))
 	}
 }
 
