@@ -2,6 +2,7 @@ package exact
 
 import (
 	"sync"
+	"sync/atomic"
 
 	"github.com/rkbsverify/rkbsverify/internal/limb"
 )
@@ -33,39 +34,73 @@ const (
 // A value that is not finite affects only the entries it is a factor of.
 func MatMul(a, b *Matrix, prec uint) *Matrix {
 	if a.Rows < minBlockSide {
-		return (&Factor{columns: b.Transpose(), prec: prec}).Mul(a)
+		return newDotFactor(b.byColumns(), prec).Mul(a)
 	}
-	return NewFactor(b, prec).Mul(a)
+	return FactorOf(b.byColumns(), prec).Mul(a)
 }
 
-// A Factor is the right-hand factor of matrix products, prepared once. It is
-// safe for concurrent use.
+// A Factor is the right-hand factor of matrix products, prepared once, by the
+// first products that use it. It is safe for concurrent use.
 type Factor struct {
-	columns *Matrix // the transpose
+	columns Lines
 	prec    uint
-	digits  int     // digits kept of each entry
-	panels  []panel // the columns; nil if entries are dot products
+
+	// In a block product:
+	digits   int            // digits kept of each entry
+	panels   []panel        // the columns
+	claimed  atomic.Int64   // the first panel that nobody has begun to pack
+	unpacked sync.WaitGroup // counts the panels that are not ready
+
+	// Otherwise every entry is a dot product with one of these columns.
+	whole func() [][]Ball
 }
 
 // NewFactor prepares b for products at precision prec. Later changes to b do
 // not affect it.
-func NewFactor(b *Matrix, prec uint) *Factor {
-	f := &Factor{columns: b.Transpose(), prec: prec}
-	if b.Rows < minBlockInner || b.Cols < minBlockSide || prec > maxBlockPrec {
-		return f
+func NewFactor(b *Matrix, prec uint) *Factor { return FactorOf(b.Transpose().ByRows(), prec) }
+
+// FactorOf is [NewFactor] for the matrix with these columns. It keeps no copy of
+// them, so they must not change while it is in use.
+func FactorOf(columns Lines, prec uint) *Factor {
+	if columns.Len < minBlockInner || columns.Count < minBlockSide || prec > maxBlockPrec {
+		return newDotFactor(columns, prec)
 	}
-	f.digits = digitsFor(int64(prec) + blockGuardBits)
-	f.panels = make([]panel, (b.Cols+limb.TileCols-1)/limb.TileCols)
-	for i := range f.panels {
-		f.panels[i].pack(f.columns, i*limb.TileCols, limb.TileCols, f.digits)
-	}
+	f := &Factor{columns: columns, prec: prec, digits: digitsFor(int64(prec) + blockGuardBits)}
+	f.panels = make([]panel, (columns.Count+limb.TileCols-1)/limb.TileCols)
+	f.unpacked.Add(len(f.panels))
 	return f
+}
+
+func newDotFactor(columns Lines, prec uint) *Factor {
+	return &Factor{columns: columns, prec: prec, whole: sync.OnceValue(func() [][]Ball {
+		var w lineWindow
+		w.open(columns, 0, columns.Count)
+		return w.all()
+	})}
+}
+
+// prepare packs the panels. Goroutines that arrive together share the work.
+func (f *Factor) prepare(w *lineWindow) {
+	for {
+		i := int(f.claimed.Add(1)) - 1
+		if i >= len(f.panels) {
+			break
+		}
+		w.open(f.columns, i*limb.TileCols, limb.TileCols)
+		f.panels[i].pack(w, limb.TileCols, f.digits)
+		f.unpacked.Done()
+	}
+	f.unpacked.Wait()
 }
 
 // workspace is the scratch memory of one product.
 type workspace struct {
 	band [bandPanels]panel
 	tile tile
+
+	// The lines of the band and of the panel in hand, for entries that are done again
+	// as dot products. All packing reads through panelLines, which then stays in cache.
+	bandLines, panelLines lineWindow
 }
 
 var workspaces = sync.Pool{New: func() any { return new(workspace) }}
@@ -74,45 +109,68 @@ var workspaces = sync.Pool{New: func() any { return new(workspace) }}
 // Each row of the result depends only on that row of a, to the last bit, so
 // rows may be shared out among goroutines in any way.
 func (f *Factor) Mul(a *Matrix) *Matrix {
-	if a.Cols != f.columns.Cols {
-		panic("exact: product of matrices whose shapes do not match")
-	}
-	c := NewMatrix(a.Rows, f.columns.Rows)
-	if f.panels == nil {
-		for r := range c.Rows {
-			for j := range c.Cols {
-				c.At(r, j).Dot(a.Row(r), f.columns.Row(j), f.prec)
-			}
-		}
-		return c
-	}
-
-	w := workspaces.Get().(*workspace)
-	defer workspaces.Put(w)
-	for first := 0; first < a.Rows; first += bandPanels * limb.TileRows {
-		band := w.band[:min(bandPanels, (a.Rows-first+limb.TileRows-1)/limb.TileRows)]
-		for i := range band {
-			band[i].pack(a, first+i*limb.TileRows, limb.TileRows, f.digits)
-		}
-		for j := range f.panels {
-			for i := range band {
-				f.fill(c, a, &w.tile, &band[i], &f.panels[j])
-			}
-		}
-	}
+	c := NewMatrix(a.Rows, f.columns.Count)
+	f.AddProduct(c, a.ByRows())
 	return c
 }
 
-// fill sets the entries of c = a·b where a panel of rows meets one of columns.
-func (f *Factor) fill(c, a *Matrix, t *tile, rows, cols *panel) {
-	t.multiply(rows, cols, f.digits)
+// AddProduct adds a·b to c, where a is given by its rows and shares no entry with c.
+// The product is that of [Factor.Mul], and the sum is rounded like [Ball.Add].
+func (f *Factor) AddProduct(c *Matrix, a Lines) {
+	if a.Len != f.columns.Len || c.Rows != a.Count || c.Cols != f.columns.Count {
+		panic("exact: product of matrices whose shapes do not match")
+	}
+	w := workspaces.Get().(*workspace)
+	defer workspaces.Put(w)
+	if f.whole != nil {
+		var term Ball
+		for r := range c.Rows {
+			w.bandLines.open(a, r, 1)
+			for j, column := range f.whole() {
+				c.At(r, j).accumulate(term.Dot(w.bandLines.line(r), column, f.prec), f.prec)
+			}
+		}
+		return
+	}
+
+	f.prepare(&w.panelLines)
+	for first := 0; first < a.Count; first += bandPanels * limb.TileRows {
+		band := w.band[:min(bandPanels, (a.Count-first+limb.TileRows-1)/limb.TileRows)]
+		for i := range band {
+			w.panelLines.open(a, first+i*limb.TileRows, limb.TileRows)
+			band[i].pack(&w.panelLines, limb.TileRows, f.digits)
+		}
+		w.bandLines.open(a, first, len(band)*limb.TileRows)
+		for j := range f.panels {
+			w.panelLines.open(f.columns, f.panels[j].first, limb.TileCols)
+			for i := range band {
+				f.addTile(c, w, &band[i], &f.panels[j])
+			}
+		}
+	}
+}
+
+// addTile adds the entries of the product where a panel of rows meets one of columns.
+func (f *Factor) addTile(c *Matrix, w *workspace, rows, cols *panel) {
+	w.tile.multiply(rows, cols, f.digits)
+	var term Ball
 	for i := range rows.lines {
 		r := rows.first + i
 		out := c.Row(r)[cols.first:]
 		for j := range cols.lines {
-			if !t.entry(&out[j], i, j, f.prec) {
-				out[j].Dot(a.Row(r), f.columns.Row(cols.first+j), f.prec)
+			if !w.tile.entry(&term, i, j, f.prec) {
+				term.Dot(w.bandLines.line(r), w.panelLines.line(cols.first+j), f.prec)
 			}
+			out[j].accumulate(&term, f.prec)
 		}
+	}
+}
+
+// accumulate adds an x of at most prec bits to z.
+func (z *Ball) accumulate(x *Ball, prec uint) {
+	if z.IsZero() {
+		*z = *x
+	} else {
+		z.Add(x, z, prec)
 	}
 }

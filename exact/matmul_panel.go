@@ -49,13 +49,14 @@ func digitsFor(n int64) int { return int((n + limb.DigitBits - 1) / limb.DigitBi
 // plane returns plane i from the given step on.
 func (p *panel) plane(i, step int) []float64 { return p.data[i*p.stride+step*p.width:] }
 
-// pack fills p with up to width rows of m, keeping at most keep digits.
-func (p *panel) pack(m *Matrix, first, width, keep int) {
+// pack fills p with the lines in w, at most width of them, keeping at most keep digits.
+func (p *panel) pack(w *lineWindow, width, keep int) {
 	const skew = 8 // a cache line, so that the planes do not compete for one cache set
-	p.first, p.width, p.steps, p.stride = first, width, m.Cols, m.Cols*width+skew
+	p.first, p.width, p.steps, p.stride = w.first, width, w.source.Len, w.source.Len*width+skew
 	p.lines, p.digits = p.lines[:0], 0
-	for r := first; r < min(first+width, m.Rows); r++ {
-		l := measureLine(m.Row(r), keep)
+	entries := w.all()
+	for _, row := range entries {
+		l := measureLine(row, keep)
 		p.lines, p.digits = append(p.lines, l), max(p.digits, min(l.digits, keep))
 	}
 	size := (digitPlane + p.digits) * p.stride
@@ -66,7 +67,7 @@ func (p *panel) pack(m *Matrix, first, width, keep int) {
 	for step := 0; step < p.steps; step += run {
 		for lane, l := range p.lines {
 			if l.finite {
-				p.packRun(m.Row(first + lane)[step:min(step+run, p.steps)], l, step*width+lane, min(l.digits, keep))
+				p.packRun(entries[lane][step:min(step+run, p.steps)], l, step*width+lane, min(l.digits, keep))
 			}
 		}
 	}

@@ -121,10 +121,13 @@ func TestOrdinaryEntriesStayInTheirBlock(t *testing.T) {
 		clear(b.Row(0)[inner/2:])
 		f := NewFactor(b.Transpose(), prec)
 		var (
-			rows  panel
-			block tile
+			rows   panel
+			block  tile
+			window lineWindow
 		)
-		rows.pack(a, 0, a.Rows, f.digits)
+		f.prepare(&window)
+		window.open(a.ByRows(), 0, a.Rows)
+		rows.pack(&window, a.Rows, f.digits)
 		block.multiply(&rows, &f.panels[0], f.digits)
 		for e := range a.Rows * b.Rows {
 			var z Ball
@@ -234,7 +237,7 @@ func BenchmarkMatMul(b *testing.B) {
 		f := NewFactor(y, c.prec)
 		b.Run(c.name+"/prepare", func(b *testing.B) {
 			for b.Loop() {
-				NewFactor(y, c.prec)
+				FactorOf(y.byColumns(), c.prec).prepare(new(lineWindow))
 			}
 		})
 		b.Run(c.name+"/multiply", func(b *testing.B) {

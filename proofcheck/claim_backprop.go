@@ -46,7 +46,7 @@ func checkBackprop(p *Pass) error {
 	}
 	entries := 0
 	for j, g := range gradient.Layers {
-		along := network.NewAffine(directions[j].Transpose(), nil, p.prec).Linear(g.A)
+		along := network.NewAffine(directions[j].Transpose(), nil, p.prec).Linear(g.A.Stored())
 		terms := func(pick func(*network.Affine) *exact.Ball) func() *exact.Ball {
 			return func() *exact.Ball {
 				if s := sizes(); sizeErr == nil {
@@ -63,7 +63,7 @@ func checkBackprop(p *Pass) error {
 			entry := func(f *network.Affine) *exact.Ball { return &f.C[v] }
 			p.EqualSum(At(bias, j, v), c.Dot(g.C, directions[j].Row(v)), entry(forward[j]), terms(entry))
 		}
-		entries += len(g.A.Data) + len(g.C)
+		entries += len(g.A.Stored().Data) + len(g.C)
 	}
 	if entrywise {
 		p.Describe("all %d entries of the gradient", entries)
@@ -115,7 +115,7 @@ func probeAll(r *network.Run, newProbe func(*network.Trace, network.Loss, networ
 			return
 		}
 		for j := range sum {
-			c.AddTo(sum[j].A.Data, part[j].A.Data)
+			c.AddTo(sum[j].A.Stored().Data, part[j].A.Stored().Data)
 			c.AddTo(sum[j].C, part[j].C)
 		}
 	})

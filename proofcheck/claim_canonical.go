@@ -105,8 +105,8 @@ func eachEntry(what string, left, right []*network.Affine, visit func(at Place, 
 		for i := range l.C {
 			visit(At(bias, j, i), &l.C[i], &right[j].C[i])
 		}
-		for n := range l.A.Data {
-			visit(At(weight, j, n/l.A.Cols, n%l.A.Cols), &l.A.Data[n], &right[j].A.Data[n])
+		for n := range l.A.Stored().Data {
+			visit(At(weight, j, n/l.A.Cols, n%l.A.Cols), &l.A.Stored().Data[n], &right[j].A.Stored().Data[n])
 		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/rkbsverify/rkbsverify/exact"
 	"github.com/rkbsverify/rkbsverify/internal/calc"
+	"github.com/rkbsverify/rkbsverify/internal/lazy"
 	"github.com/rkbsverify/rkbsverify/internal/measure"
 	"github.com/rkbsverify/rkbsverify/internal/network"
 )
@@ -107,7 +108,7 @@ func checkLipschitz(p *Pass, chain []measure.Measure) error {
 	if x.Rows == 1 {
 		x.Rows, x.Data = 2, append(x.Data, make([]exact.Ball, x.Cols)...)
 	}
-	t := r.Before.Forward(x)
+	t := r.Before.Forward(lazy.Of(x))
 	sizes := p.work.abs().Magnitudes(t)
 	for a := range x.Rows {
 		for b := range a {

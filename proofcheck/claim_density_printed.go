@@ -3,6 +3,7 @@ package proofcheck
 import (
 	"github.com/rkbsverify/rkbsverify/exact"
 	"github.com/rkbsverify/rkbsverify/internal/calc"
+	"github.com/rkbsverify/rkbsverify/internal/lazy"
 	"github.com/rkbsverify/rkbsverify/internal/network"
 	"github.com/rkbsverify/rkbsverify/internal/rkbs"
 )
@@ -74,7 +75,7 @@ func variationOfChange(p *Pass) (atZero []exact.Ball, variation *exact.Ball, err
 		probes.Data[n].Sub(&probes.Data[n], &before, p.prec)
 	}
 	// The nested series keeps exact zeros, which a difference blurs.
-	series, err := rkbs.Expand(p.ctx, r.Before.Forward(exact.NewMatrix(1, x.Cols)), m, p.prec)
+	series, err := rkbs.Expand(p.ctx, r.Before.Forward(lazy.Of(exact.NewMatrix(1, x.Cols))), m, p.prec)
 	if atZero, variation = probes.Row(0), calc.Int(0); err == nil && series.Stops[0] == nil {
 		atZero = series.Inner().Row(0)
 	}

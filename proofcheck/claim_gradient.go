@@ -80,7 +80,7 @@ func checkPrintedGradient(p *Pass) error {
 func comparePsiGradient(p *Pass, s *scaled, layers []*network.Affine) (string, error) {
 	var gradient []exact.Ball
 	for _, l := range layers {
-		gradient = append(append(gradient, l.A.Data...), l.C...)
+		gradient = append(append(gradient, l.A.Stored().Data...), l.C...)
 	}
 	entrywise := len(gradient) <= psiGradientBudget/len(gradient)
 	directions, size := gradientDirections(gradient, entrywise), p.largest(gradient)
@@ -100,10 +100,10 @@ func comparePsiGradient(p *Pass, s *scaled, layers []*network.Affine) (string, e
 // stepEntryPlace names entry e in the list of each layer's weights and biases.
 func stepEntryPlace(layers []*network.Affine, e int) Place {
 	j := 0
-	for ; e >= len(layers[j].A.Data)+len(layers[j].C); j++ {
-		e -= len(layers[j].A.Data) + len(layers[j].C)
+	for ; e >= len(layers[j].A.Stored().Data)+len(layers[j].C); j++ {
+		e -= len(layers[j].A.Stored().Data) + len(layers[j].C)
 	}
-	a := layers[j].A
+	a := layers[j].A.Stored()
 	if e < len(a.Data) {
 		return At("∇‖Ψ‖² in layer %d, weight from input %d to neuron %d", j, e/a.Cols, e%a.Cols)
 	}

@@ -67,7 +67,7 @@ func gradientAfter(r *network.Run) ([]*network.Affine, error) {
 	if err != nil {
 		return nil, err
 	}
-	g, err := r.GradientOf(move.After, func(b network.Block) *network.Trace { return move.After.Forward(r.X.Slice(b.From, b.To).Balls(r.Prec)) })
+	g, err := r.GradientOf(move.After, func(b network.Block) *network.Trace { return move.After.Forward(r.X.Slice(b.From, b.To).Lazy(r.Prec)) })
 	return g.Layers, err
 }
 

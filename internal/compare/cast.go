@@ -44,7 +44,7 @@ func CastWeights(p *network.Problem, t floats.Type) (cast *network.Problem, chan
 	}
 	for j, f := range p.Net(256).Maps {
 		l, what := &c.Layers[j], "layer "+strconv.Itoa(j)
-		if l.Weights, err = floatTable(what+"'s weights", t, f.A.Rows, f.A.Cols, round(f.A.Data)); err != nil {
+		if l.Weights, err = floatTable(what+"'s weights", t, f.A.Rows, f.A.Cols, round(f.A.Stored().Data)); err != nil {
 			return nil, false, err
 		}
 		bias, err := floatTable(what+"'s bias", t, 1, len(f.C), round(f.C))

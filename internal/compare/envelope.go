@@ -7,6 +7,7 @@ import (
 	"github.com/rkbsverify/rkbsverify/exact"
 	"github.com/rkbsverify/rkbsverify/internal/calc"
 	"github.com/rkbsverify/rkbsverify/internal/floats"
+	"github.com/rkbsverify/rkbsverify/internal/lazy"
 	"github.com/rkbsverify/rkbsverify/internal/network"
 	"github.com/rkbsverify/rkbsverify/series"
 )
@@ -82,7 +83,7 @@ func (e *envelope) widenAll(x, sizes []exact.Ball, s slip) {
 
 // forward returns the envelope of a forward pass on the exact rows x.
 func (e *envelope) forward(x *exact.Matrix) *network.Trace {
-	t := &network.Trace{X: []*exact.Matrix{x}}
+	t := &network.Trace{X: []*lazy.Matrix{lazy.Of(x)}}
 	for j, f := range e.net.Maps {
 		z := f.Apply(x)
 		// The bias is one more term, and a factor such as Gemm's alpha one more rounding.
@@ -95,7 +96,7 @@ func (e *envelope) forward(x *exact.Matrix) *network.Trace {
 		if !exactInFloats(a) {
 			e.widenAll(x.Data, x.Data, e.function())
 		}
-		t.X, t.Z = append(t.X, x), append(t.Z, z)
+		t.X, t.Z = append(t.X, lazy.Of(x)), append(t.Z, z)
 	}
 	return t
 }
@@ -212,7 +213,7 @@ func (e *envelope) backward(t *network.Trace, y network.Table) partial {
 			rough.MulInto(delta.Data, e.slopes(a, t.Z[j]))
 			e.widenAll(delta.Data, delta.Data, e.roundings(3))
 		}
-		inputs := t.X[j].Transpose()
+		inputs := t.X[j].Stored().Transpose()
 		inputs.Rows, inputs.Data = inputs.Rows+1, append(inputs.Data, slices.Repeat([]exact.Ball{*calc.Int(1)}, f.Rows)...)
 		sizes := calc.AbsMatrix(delta)
 		out.sum[j], out.size[j] = exact.MatMul(inputs, delta, envelopeBits).Data, exact.MatMul(calc.AbsMatrix(inputs), sizes, envelopeBits).Data

@@ -34,7 +34,7 @@ func trueGradients(r *network.Run) ([]tensor, error) {
 	share := calc.Prec(r.Prec).Frac(1, int64(r.X.Rows))
 	return parameterTensors(r.Problem, func(j int) (weights, bias []exact.Ball) {
 		mean := g.Layers[j].Scaled(share, share)
-		return mean.A.Data, mean.C
+		return mean.A.Stored().Data, mean.C
 	}), nil
 }
 

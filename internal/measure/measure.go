@@ -24,7 +24,7 @@ func Chain(p *network.Problem, net *network.Net) []Measure {
 	c, chain := calc.Prec(net.Prec), make([]Measure, len(net.Maps))
 	for j, f := range net.Maps {
 		m := &chain[j]
-		m.Atoms = &exact.Matrix{Rows: f.A.Rows + 1, Cols: f.A.Cols, Data: slices.Concat(f.A.Data, f.C)}
+		m.Atoms = &exact.Matrix{Rows: f.A.Rows + 1, Cols: f.A.Cols, Data: slices.Concat(f.A.Stored().Data, f.C)}
 		m.Beta = slices.Repeat([]exact.Ball{*calc.Int(1)}, m.Atoms.Rows)
 		if j > 0 && p.Layers[j-1].Beta != nil {
 			copy(m.Beta, c.Numbers(p.Layers[j-1].Beta))

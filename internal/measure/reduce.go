@@ -167,8 +167,8 @@ func (a *attempt) plainLayers(p *network.Problem) (layers []plain, err error) {
 // last layer's z.
 func (a *attempt) forward(p *network.Problem, layers []plain) (hidden []grid, z grid, err error) {
 	if !a.exact {
-		for _, x := range p.Net(a.prec).Forward(p.X.Balls(a.prec)).X[1:len(layers)] {
-			all, err := midpoints(x.Data, a.prec)
+		for _, x := range p.Net(a.prec).Forward(p.X.Lazy(a.prec)).X[1:len(layers)] {
+			all, err := midpoints(x.Stored().Data, a.prec)
 			if err != nil {
 				return nil, nil, err
 			}

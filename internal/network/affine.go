@@ -6,69 +6,82 @@ import (
 
 	"github.com/rkbsverify/rkbsverify/exact"
 	"github.com/rkbsverify/rkbsverify/internal/calc"
+	"github.com/rkbsverify/rkbsverify/internal/lazy"
 )
 
 // An Affine is the map x ↦ xA + C on rows, in balls. For a layer, A = W/√H and
 // C = αb, whatever the problem's form. A step and a gradient have the same
 // shape. It must not change once it is used.
 type Affine struct {
-	A *exact.Matrix // inputs × outputs
+	A *lazy.Matrix // inputs × outputs
 	C []exact.Ball
 
 	prec              calc.Prec
 	factor, transpose func() *exact.Factor
 }
 
+// Rows is a matrix that a map can be applied to, stored or lazy.
+type Rows interface{ ByRows() exact.Lines }
+
 // NewAffine returns x ↦ xa + c at precision prec.
 func NewAffine(a *exact.Matrix, c []exact.Ball, prec uint) *Affine {
+	return lazyAffine(lazy.Of(a), c, prec)
+}
+
+func lazyAffine(a *lazy.Matrix, c []exact.Ball, prec uint) *Affine {
 	return &Affine{
 		A: a, C: c, prec: calc.Prec(prec),
-		factor:    sync.OnceValue(func() *exact.Factor { return exact.NewFactor(a, prec) }),
-		transpose: sync.OnceValue(func() *exact.Factor { return exact.NewFactor(a.Transpose(), prec) }),
+		factor:    sync.OnceValue(func() *exact.Factor { return exact.FactorOf(lazy.Columns(0, a.Cols, a), prec) }),
+		transpose: sync.OnceValue(func() *exact.Factor { return exact.FactorOf(a.ByRows(), prec) }),
 	}
 }
 
 // Linear returns xA.
 func (f *Affine) Linear(x *exact.Matrix) *exact.Matrix { return f.factor().Mul(x) }
 
+// AddLinear adds xA to z.
+func (f *Affine) AddLinear(z, x *exact.Matrix) { f.factor().AddProduct(z, x.ByRows()) }
+
 // Back returns xAᵀ.
 func (f *Affine) Back(x *exact.Matrix) *exact.Matrix { return f.transpose().Mul(x) }
 
 // Apply returns xA + C.
-func (f *Affine) Apply(x *exact.Matrix) *exact.Matrix {
-	z := f.Linear(x)
+func (f *Affine) Apply(x Rows) *exact.Matrix {
+	rows := x.ByRows()
+	z := exact.NewMatrix(rows.Count, f.A.Cols)
 	for r := range z.Rows {
-		f.prec.AddTo(z.Row(r), f.C)
+		copy(z.Row(r), f.C)
 	}
+	f.factor().AddProduct(z, rows)
 	return z
 }
 
 // Plus returns f + g.
 func (f *Affine) Plus(g *Affine) *Affine {
-	a, c := slices.Clone(f.A.Data), slices.Clone(f.C)
-	f.prec.AddTo(a, g.A.Data)
+	c := slices.Clone(f.C)
 	f.prec.AddTo(c, g.C)
-	return NewAffine(calc.Like(f.A, a), c, uint(f.prec))
+	return lazyAffine(f.A.Plus(g.A, uint(f.prec)), c, uint(f.prec))
 }
 
 // Scaled returns the map with A times a and C times c.
 func (f *Affine) Scaled(a, c *exact.Ball) *Affine {
-	return NewAffine(calc.Like(f.A, f.prec.Scaled(f.A.Data, a)), f.prec.Scaled(f.C, c), uint(f.prec))
+	return lazyAffine(f.A.Scaled(a, uint(f.prec)), f.prec.Scaled(f.C, c), uint(f.prec))
 }
 
 // Abs returns the map with the absolute values of A and C.
 func (f *Affine) Abs() *Affine {
-	return NewAffine(calc.AbsMatrix(f.A), calc.AbsAll(f.C), uint(f.prec))
+	return NewAffine(calc.AbsMatrix(f.A.Stored()), calc.AbsAll(f.C), uint(f.prec))
 }
 
+// Lazy returns the table's entries as balls that are made when they are read.
+func (t Table) Lazy(prec uint) *lazy.Matrix { return lazy.Numbers(t.Rows, t.Cols, t.Data, prec) }
+
 // Balls returns the table's entries as balls.
-func (t Table) Balls(prec uint) *exact.Matrix {
-	return &exact.Matrix{Rows: t.Rows, Cols: t.Cols, Data: calc.Prec(prec).Numbers(t.Data)}
-}
+func (t Table) Balls(prec uint) *exact.Matrix { return t.Lazy(prec).Stored() }
 
 // stored returns the numbers of q as they stand.
 func (q Params) stored(prec uint) *Affine {
-	return NewAffine(q.Weights.Balls(prec), calc.Prec(prec).Numbers(q.Bias), prec)
+	return lazyAffine(q.Weights.Lazy(prec), calc.Prec(prec).Numbers(q.Bias), prec)
 }
 
 // affine returns the map that q, in the problem's form, stands for in layer j.

@@ -1,10 +1,9 @@
 package network
 
 import (
-	"slices"
-
 	"github.com/rkbsverify/rkbsverify/exact"
 	"github.com/rkbsverify/rkbsverify/internal/calc"
+	"github.com/rkbsverify/rkbsverify/internal/lazy"
 	"github.com/rkbsverify/rkbsverify/internal/parallel"
 )
 
@@ -25,9 +24,9 @@ type Gradient struct {
 // A backward is a backward pass on some rows.
 type backward struct {
 	loss  exact.Ball
-	x     []*exact.Matrix // each layer's input
-	delta []*exact.Matrix // ∂loss/∂z
-	bias  [][]exact.Ball  // the sum of delta's rows
+	x     []*lazy.Matrix // each layer's input
+	delta []*lazy.Matrix // ∂loss/∂z
+	bias  [][]exact.Ball // the sum of delta's rows
 }
 
 // backward runs back through the rows of t, whose targets are y.
@@ -36,14 +35,14 @@ type backward struct {
 // roots of the later layers' widths, is delta here, because A = W/√H.
 func (n *Net) backward(t *Trace, loss Loss, y Table) *backward {
 	c, f := calc.Prec(n.Prec), t.Output()
-	b := &backward{x: t.X, delta: make([]*exact.Matrix, len(n.Maps)), bias: make([][]exact.Ball, len(n.Maps))}
+	b := &backward{x: t.X, delta: make([]*lazy.Matrix, len(n.Maps)), bias: make([][]exact.Ball, len(n.Maps))}
 	delta := exact.NewMatrix(f.Rows, f.Cols)
 	for r := range f.Rows {
 		b.loss.Add(&b.loss, loss.Row(f.Row(r), y.Row(r), delta.Row(r), n.Prec), n.Prec)
 	}
 	for j := len(n.Maps) - 1; j >= 0; j-- {
 		c.MulInto(delta.Data, t.Slope[j].Data)
-		b.delta[j], b.bias[j] = delta, make([]exact.Ball, delta.Cols)
+		b.delta[j], b.bias[j] = lazy.Of(delta), make([]exact.Ball, delta.Cols)
 		for r := range delta.Rows {
 			c.AddTo(b.bias[j], delta.Row(r))
 		}
@@ -84,50 +83,27 @@ func (r *Run) GradientOf(n *Net, trace func(Block) *Trace) (*Gradient, error) {
 
 // addWeights adds xᵀ·delta on the blocks' rows to each layer of g.
 func (r *Run) addWeights(g *Gradient, blocks []*backward) error {
-	w := r.workers
-	deltas := make([]*exact.Factor, len(g.Layers))
-	type strip struct{ layer, from, to int }
+	type strip struct {
+		sum    *exact.Matrix
+		inputs exact.Lines
+		delta  *exact.Factor
+	}
 	var strips []strip
 	for j, f := range g.Layers {
-		for from := 0; from < f.A.Rows; from += stripInputs {
-			strips = append(strips, strip{j, from, min(from+stripInputs, f.A.Rows)})
-		}
-	}
-	rows := 0
-	for _, b := range blocks {
-		rows += b.x[0].Rows
-	}
-	err := parallel.Each(w.Context, w.Jobs, len(deltas), func(j int) error {
-		parts := make([][]exact.Ball, len(blocks))
-		for i, b := range blocks {
-			parts[i] = b.delta[j].Data
-		}
-		deltas[j] = exact.NewFactor(&exact.Matrix{Rows: rows, Cols: g.Layers[j].A.Cols, Data: slices.Concat(parts...)}, r.Prec)
-		return nil
-	})
-	if err != nil {
-		return err
-	}
-	spare := make(chan *exact.Matrix, max(w.Jobs, 1))
-	return parallel.Each(w.Context, w.Jobs, len(strips), func(i int) error {
-		s := strips[i]
-		var inputs *exact.Matrix
-		select {
-		case inputs = <-spare:
-		default:
-			inputs = exact.NewMatrix(stripInputs, rows)
-		}
-		row := 0
+		var inputs, deltas []*lazy.Matrix
 		for _, b := range blocks {
-			for x, n := b.x[s.layer], 0; n < x.Rows; n, row = n+1, row+1 {
-				for k := range x.Row(n)[s.from:s.to] {
-					inputs.Data[k*rows+row] = x.Data[n*x.Cols+s.from+k]
-				}
-			}
+			inputs, deltas = append(inputs, b.x[j]), append(deltas, b.delta[j])
 		}
-		sum, part := g.Layers[s.layer].A, deltas[s.layer].Mul(&exact.Matrix{Rows: s.to - s.from, Cols: rows, Data: inputs.Data[:(s.to-s.from)*rows]})
-		calc.Prec(r.Prec).AddTo(sum.Data[s.from*sum.Cols:s.to*sum.Cols], part.Data)
-		spare <- inputs
+		sum := f.A.Stored()
+		delta := exact.FactorOf(lazy.Columns(0, sum.Cols, deltas...), r.Prec)
+		for from := 0; from < sum.Rows; from += stripInputs {
+			to := min(from+stripInputs, sum.Rows)
+			part := &exact.Matrix{Rows: to - from, Cols: sum.Cols, Data: sum.Data[from*sum.Cols : to*sum.Cols]}
+			strips = append(strips, strip{part, lazy.Columns(from, to, inputs...), delta})
+		}
+	}
+	return parallel.Each(r.workers.Context, r.workers.Jobs, len(strips), func(i int) error {
+		strips[i].delta.AddProduct(strips[i].sum, strips[i].inputs)
 		return nil
 	})
 }

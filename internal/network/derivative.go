@@ -3,6 +3,7 @@ package network
 import (
 	"github.com/rkbsverify/rkbsverify/exact"
 	"github.com/rkbsverify/rkbsverify/internal/calc"
+	"github.com/rkbsverify/rkbsverify/internal/lazy"
 )
 
 // A Probe takes derivatives of the rows' losses in forward mode, as a check on
@@ -11,7 +12,7 @@ import (
 // are defined.
 type Probe struct {
 	net   *Net
-	x     []*exact.Matrix
+	x     []*lazy.Matrix
 	slope []*exact.Matrix
 	outer *exact.Matrix // each row's ∂loss/∂f
 }
@@ -95,5 +96,5 @@ func (p *Probe) Along(j int, directions *exact.Matrix) *Affine {
 			bias[v].Add(&bias[v], unit.At(r, v).Dot(change.Row(r), p.outer.Row(r), uint(c)), uint(c))
 		}
 	}
-	return NewAffine(exact.MatMul(p.x[j].Transpose(), unit, uint(c)), bias, uint(c))
+	return NewAffine(exact.MatMul(p.x[j].Stored().Transpose(), unit, uint(c)), bias, uint(c))
 }

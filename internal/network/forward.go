@@ -3,6 +3,7 @@ package network
 import (
 	"github.com/rkbsverify/rkbsverify/exact"
 	"github.com/rkbsverify/rkbsverify/internal/calc"
+	"github.com/rkbsverify/rkbsverify/internal/lazy"
 	"github.com/rkbsverify/rkbsverify/series"
 )
 
@@ -43,33 +44,33 @@ func (n *Net) mapped(change func(j int, f *Affine) *Affine) *Net {
 
 // A Trace is a forward pass on some rows. Every matrix has a row for each.
 type Trace struct {
-	X     []*exact.Matrix // X[j] is the input of layer j; the last is the output
+	X     []*lazy.Matrix  // X[j] is the input of layer j; the last is the output
 	Z     []*exact.Matrix // the pre-activations
 	Slope []*exact.Matrix // τ′(Z)
 }
 
 // Output returns f on the rows.
-func (t *Trace) Output() *exact.Matrix { return t.X[len(t.X)-1] }
+func (t *Trace) Output() *exact.Matrix { return t.X[len(t.X)-1].Stored() }
 
-// Forward runs the network on the rows of x and keeps every layer's values.
-func (n *Net) Forward(x *exact.Matrix) *Trace {
-	t := &Trace{X: []*exact.Matrix{x}}
+// Forward runs the network on the rows of input and keeps every layer's values.
+func (n *Net) Forward(input *lazy.Matrix) *Trace {
+	t := &Trace{X: []*lazy.Matrix{input}}
 	for j, f := range n.Maps {
-		z := f.Apply(x)
-		x = exact.NewMatrix(z.Rows, z.Cols)
-		slope := exact.NewMatrix(z.Rows, z.Cols)
+		z := f.Apply(t.X[j])
+		x, slope := exact.NewMatrix(z.Rows, z.Cols), exact.NewMatrix(z.Rows, z.Cols)
 		for i := range z.Data {
 			x.Data[i], slope.Data[i] = n.Activations[j].ValueSlope(&z.Data[i], n.Prec)
 		}
-		t.X, t.Z, t.Slope = append(t.X, x), append(t.Z, z), append(t.Slope, slope)
+		t.X, t.Z, t.Slope = append(t.X, lazy.Of(x)), append(t.Z, z), append(t.Slope, slope)
 	}
 	return t
 }
 
-// Output runs the network on the rows of x.
-func (n *Net) Output(x *exact.Matrix) *exact.Matrix {
+// Output runs the network on the rows of input.
+func (n *Net) Output(input Rows) (x *exact.Matrix) {
 	for j, f := range n.Maps {
-		x = f.Apply(x)
+		x = f.Apply(input)
+		input = x
 		for i := range x.Data {
 			x.Data[i] = n.Activations[j].Value(&x.Data[i], n.Prec)
 		}
@@ -82,14 +83,14 @@ func (n *Net) Output(x *exact.Matrix) *exact.Matrix {
 // network that t ran on. An activation passes on its own size or, to first
 // order, the size of its argument's terms, whichever is larger.
 func (n *Net) Magnitudes(t *Trace) *Trace {
-	m := &Trace{X: []*exact.Matrix{calc.AbsMatrix(t.X[0])}}
+	m := &Trace{X: []*lazy.Matrix{lazy.Of(calc.AbsMatrix(t.X[0].Stored()))}}
 	for j, f := range n.Maps {
-		z, slope, x := f.Apply(m.X[j]), calc.AbsMatrix(t.Slope[j]), calc.AbsMatrix(t.X[j+1])
+		z, slope, x := f.Apply(m.X[j]), calc.AbsMatrix(t.Slope[j]), calc.AbsMatrix(t.X[j+1].Stored())
 		var passed exact.Ball
 		for i := range x.Data {
 			x.Data[i].Max(&x.Data[i], passed.Mul(&slope.Data[i], &z.Data[i], n.Prec), n.Prec)
 		}
-		m.X, m.Z, m.Slope = append(m.X, x), append(m.Z, z), append(m.Slope, slope)
+		m.X, m.Z, m.Slope = append(m.X, lazy.Of(x)), append(m.Z, z), append(m.Slope, slope)
 	}
 	return m
 }
@@ -102,7 +103,7 @@ func (n *Net) Tangent(t *Trace, step []*Affine) *exact.Matrix {
 	for j, f := range n.Maps {
 		d := step[j].Apply(t.X[j])
 		if j > 0 {
-			c.AddTo(d.Data, f.Linear(change).Data)
+			f.AddLinear(d, change)
 		}
 		c.MulInto(d.Data, t.Slope[j].Data)
 		change = d

@@ -86,7 +86,7 @@ func (r *Run) Trace(b Block) *Trace {
 
 // TraceRows returns the forward pass on the rows from ≤ r < to, before the step.
 func (r *Run) TraceRows(from, to int) *Trace {
-	return r.Before.Forward(r.X.Slice(from, to).Balls(r.Prec))
+	return r.Before.Forward(r.X.Slice(from, to).Lazy(r.Prec))
 }
 
 // A Cache keeps a result for each of a run's first blocks, as far as a fixed
@@ -141,19 +141,7 @@ func (r *Run) move() (*Move, error) {
 		}
 		step[j] = g.Layers[j].Scaled(r.rates(j))
 	}
-	// Every block needs both sets of weights prepared, and would wait for each in turn.
-	m := &Move{Step: step}
-	return m, parallel.Each(r.Context(), r.workers.Jobs, 2, func(task int) error {
-		maps := step
-		if task == 0 {
-			m.After = r.Before.Plus(step)
-			maps = m.After.Maps
-		}
-		for _, f := range maps {
-			f.factor()
-		}
-		return nil
-	})
+	return &Move{Step: step, After: r.Before.Plus(step)}, nil
 }
 
 // rates returns what multiplies the summed gradient in layer j's A and in its C

@@ -54,7 +54,7 @@ func Expand(ctx context.Context, t *network.Trace, m *network.Move, prec uint) (
 	for j, act := range m.After.Activations {
 		d := m.Step[j].Apply(t.X[j])
 		if j > 0 {
-			calc.Prec(prec).AddTo(d.Data, m.After.Maps[j].Linear(e.P[j-1]).Data)
+			m.After.Maps[j].AddLinear(d, e.P[j-1])
 		}
 		p := exact.NewMatrix(d.Rows, d.Cols)
 		for r := range d.Rows {
@@ -109,14 +109,13 @@ func sumRow(act *series.Activation, z, value, slope, d, p []exact.Ball, prec uin
 // Then d − d¹ = p′ΔA + h′A, so h = g₁·(p′ΔA + h′A) + Σ_{l≥2} g_l d^l. The bound is
 // the same recursion on absolute values.
 func (e *Expansion) Higher(t *network.Trace, net, abs *network.Net, step, absStep []*network.Affine) (higher, bound *exact.Matrix) {
-	c := calc.Prec(net.Prec)
 	for j, act := range net.Activations {
 		d, p, z := e.D[j], e.P[j], t.Z[j]
 		h, b := exact.NewMatrix(d.Rows, d.Cols), exact.NewMatrix(d.Rows, d.Cols)
 		if j > 0 {
 			h, b = step[j].Linear(e.P[j-1]), absStep[j].Linear(calc.AbsMatrix(e.P[j-1]))
-			c.AddTo(h.Data, net.Maps[j].Linear(higher).Data)
-			c.AddTo(b.Data, abs.Maps[j].Linear(bound).Data)
+			net.Maps[j].AddLinear(h, higher)
+			abs.Maps[j].AddLinear(b, bound)
 		}
 		for i := range d.Data {
 			if e.Stops[i/d.Cols] != nil {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/rkbsverify/rkbsverify/exact"
 	"github.com/rkbsverify/rkbsverify/internal/calc"
+	"github.com/rkbsverify/rkbsverify/internal/lazy"
 	"github.com/rkbsverify/rkbsverify/internal/network"
 	"github.com/rkbsverify/rkbsverify/series"
 )
@@ -50,7 +51,7 @@ func TestKernelsAreDotProducts(t *testing.T) {
 	s := m.NewScaling(func() *exact.Ball { return c.Frac(8+rng.Int64N(8), 1<<28) })
 	s[1].Shadow2.Data = c.Scaled(s[1].Shadow2.Data, c.Frac(1, 1<<24))
 	s[1].Omega2 = c.Scaled(s[1].Omega2, c.Frac(1, 1<<2))
-	trace := net.Forward(seededMatrix(rng, 2, 2, 0))
+	trace := net.Forward(lazy.Of(seededMatrix(rng, 2, 2, 0)))
 	phi, breach, err := m.NewPhi(s).Norms(t.Context(), 2, trace)
 	if breach != nil || err != nil {
 		t.Fatal(breach, err)

@@ -35,7 +35,7 @@ func NewModel(r *network.Run, m *network.Move) *Model {
 	for j, l := range r.Layers {
 		params, step := r.PaperParams(j, m)
 		model.Layers = append(model.Layers, Layer{
-			W: params.A, DW: step.A, DB: step.C,
+			W: params.A.Stored(), DW: step.A.Stored(), DB: step.C,
 			Alpha: calc.Prec(r.Prec).Number(l.Alpha), Activation: l.Activation,
 		})
 	}
