@@ -16,15 +16,14 @@ type mag struct {
 
 // newMag returns f × 2^exp exactly, for a finite f ≥ 0.
 func newMag(f float64, exp int64) mag {
+	if f < 0x1p-1022 {
+		if f == 0 {
+			return mag{}
+		}
+		f, exp = f*0x1p64, exp-64
+	}
 	b := math.Float64bits(f)
-	if e := int64(b >> 52); e != 0 {
-		return mag{math.Float64frombits(b&(1<<52-1) | 1022<<52), exp + e - 1022}
-	}
-	if f == 0 {
-		return mag{}
-	}
-	man, e := math.Frexp(f)
-	return mag{man, exp + int64(e)}
+	return mag{math.Float64frombits(b&(1<<52-1) | 1022<<52), exp + int64(b>>52) - 1022}
 }
 
 // pow2 returns 2^e for −1022 ≤ e ≤ 1023.

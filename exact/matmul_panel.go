@@ -18,6 +18,7 @@ import (
 // is what the next group lacks for having been read as signed).
 type line struct {
 	finite  bool
+	floats  bool  // every entry is exact, in at most one limb
 	nonzero int   // how many midpoints are not 0
 	digits  int   // d[i] = 0 from here on; one more than are kept, if that is not enough
 	top     int64 // every midpoint is below 2^top
@@ -65,9 +66,13 @@ func (p *panel) pack(w *lineWindow, width, keep int) {
 
 	const run = 32 // steps of each lane at a time, so that their cache lines are still near for the next
 	for step := 0; step < p.steps; step += run {
-		for lane, l := range p.lines {
-			if l.finite {
-				p.packRun(entries[lane][step:min(step+run, p.steps)], l, step*width+lane, min(l.digits, keep))
+		for lane := range p.lines {
+			l, part := &p.lines[lane], entries[lane][step:min(step+run, p.steps)]
+			switch digits := min(l.digits, keep); {
+			case l.floats && (digits == 1 || digits == 2):
+				p.packFloats(part, l, step*width+lane, digits)
+			case l.finite:
+				p.packRun(part, l, step*width+lane, digits)
 			}
 		}
 	}
@@ -75,15 +80,17 @@ func (p *panel) pack(w *lineWindow, width, keep int) {
 
 // measureLine finds the scales of a line.
 func measureLine(row []Ball, keep int) line {
-	l := line{finite: true, top: noExponent, radTop: noExponent}
-	low := int64(math.MaxInt64)
-	for k := range row {
-		x := &row[k]
-		if x.form == inline && x.r == 0 && x.n == 1 && x.m[0] != 0 { // a float, the commonest entry
-			l.nonzero++
-			l.top, low = max(l.top, x.exp), min(low, x.exp-64+int64(bits.TrailingZeros64(x.m[0])))
-			continue
+	nonzero, top, low := 0, int64(noExponent), int64(math.MaxInt64)
+	k := 0
+	for ; k < len(row) && row[k].form == inline && row[k].r == 0 && row[k].n <= 1; k++ {
+		if x := &row[k]; x.m[0] != 0 {
+			nonzero++
+			top, low = max(top, x.exp), min(low, x.exp-64+int64(bits.TrailingZeros64(x.m[0])))
 		}
+	}
+	l := line{finite: true, floats: k == len(row), nonzero: nonzero, top: top, radTop: noExponent}
+	for ; k < len(row); k++ {
+		x := &row[k]
 		if !x.IsFinite() {
 			return line{}
 		}
@@ -101,59 +108,90 @@ func measureLine(row []Ball, keep int) line {
 	return l
 }
 
-// packRun writes part of a finite line to planes that hold zeros, from index at on.
-func (p *panel) packRun(row []Ball, l line, at, digits int) {
-	// The digits and the bit after them, over a word of zeros.
-	size := (digits*limb.DigitBits+64)/64 + 1
-	p.words = slices.Grow(p.words[:0], size)[:size]
-	w := p.words
-	w[0] = 0
+// packFloats is packRun for a line of exact entries of one limb, with one or two digits.
+func (p *panel) packFloats(row []Ball, l *line, at, digits int) {
+	mid, first, last := p.plane(midPlane, 0), p.plane(digitPlane, 0), p.plane(digitPlane+digits-1, 0)
+	top, width := l.top, p.width
+	for k := range row {
+		if x := &row[k]; x.m[0] != 0 {
+			gap, flip := top-x.exp, x.flip()
+			word := x.m[0] >> uint64(gap+1)
+			mid[at] = planeBound(limb.Leading(x.m[0]), gap)
+			last[at] = leadingDigit(word<<limb.DigitBits, flip) // overwritten if there is one digit
+			first[at] = leadingDigit(word, flip)
+		}
+		at += width
+	}
+}
 
-	stride := p.stride
+// packRun writes part of a finite line to planes that hold zeros, from index at on.
+func (p *panel) packRun(row []Ball, l *line, at, digits int) {
+	// Whole groups of digits, and a word for the bit after them.
+	size := (digits+groupDigits-1)/groupDigits*groupWords + 1
+	p.words = slices.Grow(p.words[:0], size)[:size]
+	w, stride := p.words, p.stride
 	for k := range row {
 		x, data := &row[k], p.data[at+k*p.width:]
-		if l.radTop != noExponent {
-			if r := x.radius(); !r.isZero() {
-				data[radPlane*stride] = planeBound(r.man, l.radTop-r.exp)
-			}
+		if r := x.radius(); !r.isZero() {
+			data[radPlane*stride] = planeBound(r.man, l.radTop-r.exp)
 		}
-		var flip int64 // -1 if the midpoint is negative
+		flip := x.flip()
 		switch {
 		case x.form == heap:
 			m := x.midUpper()
 			data[midPlane*stride] = planeBound(m.man, l.top-m.exp)
 			flip = int64(x.big.man.Sign()) >> 1
+			x.fixedWords(w, l.top+1-64*int64(size))
 		case x.m[0] == 0:
 			continue
 		default:
 			data[midPlane*stride] = planeBound(limb.Leading(x.m[0]), l.top-x.exp)
-			if x.neg {
-				flip = -1
-			}
-			if digits <= 2 { // all in one word
-				word := x.m[0] >> uint64(l.top+1-x.exp)
-				data[digitPlane*stride] = leadingDigit(word, flip)
-				if digits == 2 {
-					data[(digitPlane+1)*stride] = leadingDigit(word<<limb.DigitBits, flip)
-				}
-				continue
-			}
+			x.shiftFraction(w, uint64(l.top+1-x.exp))
 		}
-		x.fixedWords(w[1:], l.top+1-64*int64(size-1))
 		splitDigits(data[digitPlane*stride:], stride, digits, w, flip)
 	}
 }
 
+// flip returns -1 if the inline x has a negative midpoint, and otherwise 0.
+func (x *Ball) flip() (flip int64) {
+	if x.neg {
+		flip = 1
+	}
+	return -flip
+}
+
+// shiftFraction sets the little-endian fraction w to 0.m/2^shift, rounded down.
+func (x *Ball) shiftFraction(w []uint64, shift uint64) {
+	var above uint64
+	k, s := -(shift / 64), shift%64 // k wraps around to 0 at the word where m begins
+	for i := len(w) - 1; i >= 0; i, k = i-1, k+1 {
+		var word uint64
+		if k < inlineLimbs {
+			word = x.m[k]
+		}
+		w[i], above = word>>s|above<<1<<(63-s), word
+	}
+}
+
+// A group of digits fills a whole number of words. splitDigits and tile.integer
+// have the places of its digits written out.
+const (
+	groupDigits = 8
+	groupWords  = 3
+)
+
+var _ [groupDigits * limb.DigitBits]byte = [groupWords * 64]byte{}
+
 // splitDigits writes the digits of the little-endian fraction w to every
-// stride-th element of out, two from each word's worth of bits.
+// stride-th element of out.
 func splitDigits(out []float64, stride, digits int, w []uint64, flip int64) {
-	for d := 0; d < digits; d += 2 {
-		place := uint(d) * limb.DigitBits
-		i, s := len(w)-1-int(place/64), place%64
-		word := w[i]<<s | w[i-1]>>1>>(63-s)
-		out[d*stride] = leadingDigit(word, flip)
-		if d+1 < digits {
-			out[(d+1)*stride] = leadingDigit(word<<limb.DigitBits, flip)
+	for at := 0; digits > 0; digits, w = digits-groupDigits, w[:len(w)-groupWords] {
+		v := w[len(w)-4:][:4]
+		a, b, c, next := v[3], v[2], v[1], v[0]
+		group := [groupDigits]uint64{a, a << 24, a<<48 | b>>16, b << 8, b << 32, b<<56 | c>>8, c << 16, c<<40 | next>>24}
+		for _, word := range group[:min(digits, groupDigits)] {
+			out[at] = leadingDigit(word, flip)
+			at += stride
 		}
 	}
 }

@@ -13,7 +13,8 @@ type tile struct {
 	keep       int // digits kept of each factor, and diagonals of their product
 
 	// diagonals[1+t] sums the products d[i]·d'[j] with i+j = t. In an entry it
-	// has weight 2^(top+top'+2)·u^(t+2). diagonals[0] takes only carries.
+	// has weight 2^(top+top'+2)·u^(t+2). diagonals[0] takes only carries, and
+	// zeros at the end make whole groups of the others.
 	diagonals [][limb.TileSize]int64
 
 	// bounds[p][q] is the product of plane p of the rows and plane q of the
@@ -35,7 +36,8 @@ func (t *tile) multiply(rows, cols *panel, keep int) {
 			t.bounds[p][q].known = false
 		}
 	}
-	size := 1 + min(keep, max(0, rows.digits+cols.digits-1))
+	used := min(keep, max(0, rows.digits+cols.digits-1))
+	size := 1 + (used+groupDigits-1)/groupDigits*groupDigits
 	t.diagonals = slices.Grow(t.diagonals[:0], size)[:size]
 	clear(t.diagonals)
 
@@ -178,24 +180,18 @@ func (t *tile) spread(a, b *line, e int) (rad errorSum, ok bool) {
 // sign and a little-endian magnitude without leading zeros.
 func (t *tile) integer(e int) (w []uint64, neg bool) {
 	w = t.words[:0]
-	var (
-		up     int64  // carry
-		word   uint64 // the word being filled
-		filled uint   // bits in it
-	)
-	for d := len(t.diagonals) - 1; d > 0; d-- {
-		up += t.diagonals[d][e]
-		digit := uint64(up) & digitMask
-		up >>= limb.DigitBits
-		word |= digit << (filled & 63)
-		if filled += limb.DigitBits; filled >= 64 {
-			w = append(w, word)
-			filled -= 64
-			word = digit >> (limb.DigitBits - filled)
+	var up int64 // carry
+	for end := len(t.diagonals); end > 1; end -= groupDigits {
+		group := (*[groupDigits][limb.TileSize]int64)(t.diagonals[end-groupDigits:])
+		next := func(d int) uint64 {
+			sum := up + group[d][e]
+			up = sum >> limb.DigitBits
+			return uint64(sum) & digitMask
 		}
+		d0, d1, d2, d3, d4, d5, d6, d7 := next(7), next(6), next(5), next(4), next(3), next(2), next(1), next(0)
+		w = append(w, d0|d1<<24|d2<<48, d2>>16|d3<<8|d4<<32|d5<<56, d5>>8|d6<<16|d7<<40)
 	}
-	up += t.diagonals[0][e]
-	w = append(w, word|uint64(up)<<filled, uint64(up>>(64-filled)))
+	w = append(w, uint64(up+t.diagonals[0][e]))
 	t.words = w
 
 	neg = limb.Magnitude(w)

@@ -279,6 +279,21 @@ var wordFives = func() (p [28]int64) {
 // SetNumber sets z to n, rounded to prec bits. The result is exact if prec
 // bits can hold n, and at every precision if n came from a float64 or an int64.
 func (z *Ball) SetNumber(n Number, prec uint) *Ball {
+	s := n.scale
+	if n.word == 0 || s.decimal || s.rat != nil || uint64(s.exp+sharedExp) > 2*sharedExp {
+		return z.setNumberGeneral(n, prec)
+	}
+	// A float, which products convert by the million.
+	shift := bits.LeadingZeros64(n.word)
+	z.m[0], z.m[1], z.m[2], z.m[3], z.m[4] = n.word<<(shift&63), 0, 0, 0, 0
+	z.exp, z.r, z.neg, z.n = s.exp+int64(64-shift), 0, s.neg, 1
+	if z.form != inline {
+		z.form, z.big = inline, nil
+	}
+	return z
+}
+
+func (z *Ball) setNumberGeneral(n Number, prec uint) *Ball {
 	if n.word == 0 {
 		return z.SetInt64(0)
 	}

@@ -85,6 +85,7 @@ func (c *checker) run(ctx context.Context, args []string) (status, error) {
 			return statusBadInput, err
 		}
 	}
+	defer runtime.KeepAlive(ballast(c.files.Model, c.files.Data))
 	problem, err := proofcheck.Load(c.files)
 	if err != nil {
 		return statusBadInput, err
@@ -93,7 +94,6 @@ func (c *checker) run(ctx context.Context, args []string) (status, error) {
 		return statusBadInput, err
 	}
 
-	defer runtime.KeepAlive(ballast())
 	var result report.Check
 	if result.Report, err = proofcheck.Check(c.illustrated(ctx, &result.Gallery), problem, options); err != nil {
 		return statusBadInput, err

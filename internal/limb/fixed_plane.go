@@ -23,7 +23,7 @@ const (
 // each class has slope below (5/8)/(1-1/4)² < 2 in both, which adds 16·18δ. A and
 // B add less than 4δ. In all that is less than 2^15·δ.
 func PlaneSum(z *Fixed, c [][]Fixed, a, b *Operand, n, s, w int) {
-	var x, y, xx, yy, zero Fixed
+	var x, y, xx, yy, partial, zero Fixed
 	if a.M[0] != 0 {
 		x.SetMantissa(&a.M, a.Exp+1)
 	}
@@ -37,14 +37,9 @@ func PlaneSum(z *Fixed, c [][]Fixed, a, b *Operand, n, s, w int) {
 	var class [2][2]Fixed // by the parities of k and j
 	for k := (n - 1) / 2; k >= 0; k-- {
 		for top := n - 1 - 2*k; top >= max(n-2-2*k, 0); top-- {
-			var partial Fixed
-			p := &c[k][top]
-			for j := top - 2; j >= 0; j -= 2 {
-				fixedMulAdd(&partial, p, &xx, &c[k][j], limbsFor(w-s*(j+2*k)))
-				p = &partial
-			}
-			sum := &class[k&1][top&1]
-			fixedMulAdd(sum, sum, &yy, p, limbsFor(w-s*(top&1+2*k)))
+			sum, width := &class[k&1][top&1], w-s*(top&1+2*k)
+			fixedHorner(&partial, &xx, c[k][top&1:], 2, top/2, width, 2*s)
+			fixedMulAdd(sum, sum, &yy, &partial, limbsFor(width))
 		}
 	}
 
