@@ -67,6 +67,11 @@ func compareEnds(x *Ball, xEnd int, y *Ball, yEnd int) int {
 	if s := d.Sub(x, y, 128).Sign(); s != 0 || d.IsZero() {
 		return s
 	}
+	// Opposite ends differ by the gap between the midpoints plus or minus both radii.
+	var u, v Ball
+	if xEnd != yEnd && d.Sub(u.Mid(x), v.Mid(y), 128).IsFinite() && d.upper().less(x.radius().addDown(y.radius())) {
+		return xEnd
+	}
 	var terms [4]dyadic
 	terms[0].man, terms[0].exp = x.bigMid()
 	terms[1].man, terms[1].exp = y.bigMid()

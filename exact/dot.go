@@ -56,6 +56,7 @@ var (
 	_ [unsafe.Offsetof(Ball{}.exp)]byte  = [unsafe.Offsetof(limb.Operand{}.Exp)]byte{}
 	_ [unsafe.Offsetof(Ball{}.r)]byte    = [unsafe.Offsetof(limb.Operand{}.Rad)]byte{}
 	_ [unsafe.Offsetof(Ball{}.neg)]byte  = [unsafe.Offsetof(limb.Operand{}.Neg)]byte{}
+	_ [unsafe.Offsetof(Ball{}.n)]byte    = [unsafe.Offsetof(limb.Operand{}.N)]byte{}
 	_ [unsafe.Offsetof(Ball{}.form)]byte = [unsafe.Offsetof(limb.Operand{}.Form)]byte{}
 	_ [inline]byte                       = [0]byte{}
 )

@@ -127,7 +127,8 @@ func (f *Factor) AddProduct(c *Matrix, a Lines) {
 		for r := range c.Rows {
 			w.bandLines.open(a, r, 1)
 			for j, column := range f.whole() {
-				c.At(r, j).accumulate(term.Dot(w.bandLines.line(r), column, f.prec), f.prec)
+				z := c.At(r, j)
+				z.Add(term.Dot(w.bandLines.line(r), column, f.prec), z, f.prec)
 			}
 		}
 		return
@@ -158,19 +159,16 @@ func (f *Factor) addTile(c *Matrix, w *workspace, rows, cols *panel) {
 		r := rows.first + i
 		out := c.Row(r)[cols.first:]
 		for j := range cols.lines {
-			if !w.tile.entry(&term, i, j, f.prec) {
-				term.Dot(w.bandLines.line(r), w.panelLines.line(cols.first+j), f.prec)
+			z := &term
+			if out[j].IsZero() {
+				z = &out[j]
 			}
-			out[j].accumulate(&term, f.prec)
+			if !w.tile.entry(z, i, j, f.prec) {
+				z.Dot(w.bandLines.line(r), w.panelLines.line(cols.first+j), f.prec)
+			}
+			if z == &term {
+				out[j].Add(z, &out[j], f.prec)
+			}
 		}
-	}
-}
-
-// accumulate adds an x of at most prec bits to z.
-func (z *Ball) accumulate(x *Ball, prec uint) {
-	if z.IsZero() {
-		*z = *x
-	} else {
-		z.Add(x, z, prec)
 	}
 }

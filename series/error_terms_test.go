@@ -3,7 +3,6 @@ package series
 import (
 	"math"
 	"math/cmplx"
-	"math/rand/v2"
 	"testing"
 
 	"github.com/rkbsverify/rkbsverify/exact"
@@ -118,22 +117,6 @@ func TestErrorTermsNearUnderflow(t *testing.T) {
 	want := rough.Mul(calc.Int(-2), new(exact.Ball).Exp(rough.Sub(calc.Int(40), ldexp(z, 1)), 20))
 	if got, err := tanh.Increment(z, point(-20), 64); err != nil || !got.Overlaps(want) || got.Exponent() > want.Exponent()+512 {
 		t.Errorf("got %v, %v; want %v", &got, err, want)
-	}
-}
-
-// With an exact t and slope, and a precision at the end of a limb, only the bounds
-// on the tail and the kernel are left. The sum is T/(1 + tT), for T = tanh d.
-func TestErrorTermsOfAShortTanh(t *testing.T) {
-	const c = calc.Prec(500)
-	random := rand.New(rand.NewPCG(7, 8))
-	for range 1500 {
-		prec := uint(64*(1+random.IntN(5)) - random.IntN(8))
-		value, d := point(2*random.Float64()-1), point(math.Ldexp(float64(1-2*random.IntN(2)), -8-random.IntN(40)))
-		got, ok := tanhShortFrom(*value, *calc.Int(1), *d, prec)
-		step := new(exact.Ball).Tanh(d, uint(c))
-		if want := c.Quo(step, c.Add(calc.Int(1), c.Mul(value, step))); !ok || !got.Contains(want) || got.Accuracy() < int64(prec)-6 {
-			t.Fatalf("t = %v, d = %v at %d bits: %v, want %v", value, d, prec, &got, want)
-		}
 	}
 }
 

@@ -48,7 +48,8 @@ func (a *Activation) Increment(z, d *exact.Ball, prec uint) (exact.Ball, error) 
 // from [Activation.ValueSlope] at z, which may then not be computed again.
 func (a *Activation) IncrementFrom(z, value, slope, d *exact.Ball, prec uint) (exact.Ball, error) {
 	if a == tanh && z.IsFinite() && d.IsFinite() {
-		if p, ok := tanhShortFrom(*value, *slope, *d, prec); ok {
+		var p exact.Ball
+		if tanhShortFrom(&p, value, slope, d, prec) {
 			return p, nil
 		}
 	}

@@ -45,77 +45,65 @@ var tanhTable = sync.OnceValue(func() [][]limb.Fixed {
 
 // tanhShort is Increment for |d| < 1/4 and few terms. It sums them in fixed
 // point, bounds the tail on a fixed disc, and does not allocate.
-//
-// |cosh(x+iy)| ≥ cosh x·|cos y| and cosh(z+x) ≥ cosh z·e^−|x|, so on the disc
-// of radius 1 around z, |sech²| ≤ g_1·e²/cos² 1 < 26·g_1. Cauchy's estimate
-// gives l·|g_l| ≤ 26·g_1. The terms past n ≥ 1 therefore sum to at most
-// 26·g_1·|d|^(n+1)/(2·(1−1/4)) < 2^5·g_1·|d|·|d|^n.
 func tanhShort(z, d exact.Ball, prec uint) (exact.Ball, bool) {
-	if prec > shortBits {
+	if _, ok := shortTerms(-d.Exponent(), prec); !ok {
 		return d, false
 	}
 	var t exact.Ball
 	slope := tanhSlope(z, *t.Tanh(&z, prec), prec)
-	return tanhShortFrom(t, slope, d, prec)
+	ok := tanhShortFrom(&d, &t, &slope, &d, prec)
+	return d, ok
 }
 
-// tanhShortFrom is tanhShort, given t = tanh z and the slope g_1.
-func tanhShortFrom(t, slope, d exact.Ball, prec uint) (exact.Ball, bool) {
+// shortTerms returns how many terms to sum when |d| < 2^−decay, and whether they are few enough.
+//
+// |cosh(x+iy)| ≥ cosh x·|cos y| and cosh(z+x) ≥ cosh z·e^−|x|, so on the disc
+// of radius 1 around z, |sech²| ≤ g_1·e²/cos² 1 < 26·g_1. Cauchy's estimate
+// gives l·|g_l| ≤ 26·g_1. The terms past n ≥ 1 therefore sum to at most
+// 26·g_1·|d|^(n+1)/(2·(1−1/4)) < 2^5·g_1·|d|·|d|^n, and here to under g_1·|d|·2^−prec/2.
+func shortTerms(decay int64, prec uint) (n int, ok bool) {
 	target := int64(prec) + 6
-	tooLong := func(decay int64) bool { return decay < 2 || target > limb.PlaneTerms*decay }
-	decay := min(-d.Exponent(), target) // |d| < 2^−decay
-	if prec > shortBits || tooLong(decay) {
-		return d, false
+	if decay = min(decay, target); prec > shortBits || decay < 2 || target > limb.PlaneTerms*decay {
+		return 0, false
 	}
-	var a, b exact.Ball
-	a.Neg(a.Mul(&t, &d, prec))
-	b.Sqr(&d, prec)
-	decay = min(decay, -a.Exponent()) // only radii and rounding can make a or b larger than d allows
-	if tooLong(decay) || b.Exponent() > -2*decay || operand(&a).Form|operand(&b).Form != 0 {
-		return d, false
-	}
+	return int((target + decay - 1) / decay), true
+}
 
-	// Σ_{l≤n} g_l d^l = g_1·d·U, where U = 4·Σ table[k][j]·(2a)^j·(−4b)^k over j + 2k < n.
-	n := (target + decay - 1) / decay
-	width := int(prec) + limb.PlaneSlack + 3
+// tanhShortFrom is tanhShort, given t = tanh z and the slope g_1. It sets sum, which may be d,
+// only if it reports true.
+func tanhShortFrom(sum, t, slope, d *exact.Ball, prec uint) bool {
+	decay := -d.Exponent()
+	if _, ok := shortTerms(decay, prec); !ok {
+		return false
+	}
+	var a, b, u exact.Ball
+	if !tanhRatio(&u, a.Mul(t, d, prec), b.Sqr(d, prec), decay, prec) {
+		return false
+	}
+	sum.Mul(u.Mul(&u, slope, prec), d, prec)
+	return true
+}
+
+// tanhRatio sets u to the series over its first term, Σ g_l d^l/(g_1·d), from a = td and b = d²
+// with |d| < 2^−decay. Up to term n that is 4·Σ table[k][j]·(−2a)^j·(−4b)^k over j + 2k < n.
+func tanhRatio(u, a, b *exact.Ball, decay int64, prec uint) bool {
+	// Only radii and rounding can make a or b larger than d allows. No more decay is of use.
+	decay = min(decay, -a.Exponent(), -b.Exponent()/2, limb.FixedBits)
+	n, ok := shortTerms(decay, prec)
+	x, y := operand(a), operand(b)
+	if !ok || x.Form|y.Form != 0 {
+		return false
+	}
 	var quarter limb.Fixed
-	limb.PlaneSum(&quarter, tanhTable(), operand(&a), operand(&b), int(n), int(decay-1), width)
-	u := fourTimes(&quarter, prec)
+	limb.PlaneSum(&quarter, tanhTable(), x, y, n, int(decay-1), int(prec)+limb.PlaneSlack+3)
 
-	// The tail adds at most 2^(5−target) to U, and the kernel 4·2^(PlaneSlack−width).
-	// Both are 2^−prec/2. Without its signs, U is part of the series of
-	// 1/(√b·cot √b − |a|), whose slopes are below 2 for |a| ≤ 1/4 and b ≤ 1/16.
-	u.AddError(&u, t.Ldexp(t.SetInt64(1), -int64(prec)))
-	u.AddError(&u, a.Ldexp(a.Add(a.Rad(&a), b.Rad(&b), roughBits), 1))
-	return *u.Mul(u.Mul(&u, &slope, prec), &d, prec), true
+	// The tail and the kernel add at most 2^−prec/2 each. Without its signs, u is part of the
+	// series of 1/(√b·cot √b − |a|), whose slopes are below 2 for |a| ≤ 1/4 and b ≤ 1/16. So the
+	// radii add twice their sum. That series is below 1.38, and starts with 1, so u is above 1/2.
+	spread := float64(2 * (x.RadiusAbove() + y.RadiusAbove()))
+	operand(u).SetFixed(&quarter, 2, limb.Pow2(-int64(prec))+spread, prec)
+	return true
 }
 
-// operand shows the limbs of x, to be read only. Package exact asserts the layout.
+// operand shows the limbs of x. Package exact asserts the layout.
 func operand(x *exact.Ball) *limb.Operand { return (*limb.Operand)(unsafe.Pointer(x)) }
-
-// limbWeights[i] is four times the weight of limb i of a Fixed.
-var limbWeights = func() (w [len(limb.Fixed{})]exact.Ball) {
-	for i := range w {
-		w[i].Ldexp(w[i].SetInt64(4), int64(64*i-limb.FixedBits))
-	}
-	return w
-}()
-
-// fourTimes returns 4x, for 0 ≤ x < 1.
-func fourTimes(x *limb.Fixed, prec uint) (u exact.Ball) {
-	first := 0
-	for first < len(x)-1 && x[first] == 0 {
-		first++
-	}
-	// A limb read as a signed digit is too small by 2^64 if its top bit is set,
-	// which a carry into the next one makes up for.
-	var digits [len(x)]exact.Ball
-	var carry uint64
-	for i := first; i < len(x); i++ {
-		digit := x[i] + carry
-		digits[i].SetInt64(int64(digit))
-		carry = (digit | x[i]) >> 63
-	}
-	u.Dot(digits[first:], limbWeights[first:], prec)
-	return u
-}

@@ -2,13 +2,11 @@ package series
 
 import (
 	"math"
-	"math/big"
 	"math/rand/v2"
 	"testing"
 
 	"github.com/rkbsverify/rkbsverify/exact"
 	"github.com/rkbsverify/rkbsverify/internal/calc"
-	"github.com/rkbsverify/rkbsverify/internal/limb"
 )
 
 func TestTanhShort(t *testing.T) {
@@ -47,17 +45,37 @@ func TestTanhShort(t *testing.T) {
 	}
 }
 
-func TestFourTimesCarries(t *testing.T) {
-	patterns := []uint64{0, 1, 1<<63 - 1, 1 << 63, math.MaxUint64}
-	for i := range 625 {
-		var x limb.Fixed
-		words := make([]big.Word, len(x))
-		for j := 2; j < 6; j, i = j+1, i/5 {
-			x[j], words[j] = patterns[i%5], big.Word(patterns[i%5])
+// The ratio is T/(d·(1 + tT)) for T = tanh d, which is 1/(d·coth d + a). With exact a and b only
+// the bounds on the tail and the kernel are left. Otherwise one of them has a far larger radius.
+func TestErrorTermsOfATanhRatio(t *testing.T) {
+	const c = calc.Prec(800)
+	random := rand.New(rand.NewPCG(7, 8))
+	for trial := range 3000 {
+		prec := uint(8 + random.IntN(shortBits-7))
+		if trial%2 == 0 { // at the end of a limb, where dropping the next one matters
+			prec = uint(64*(1+random.IntN(5)) - random.IntN(3))
 		}
-		want := new(exact.Ball).SetDyadic(new(big.Int).SetBits(words), 2-limb.FixedBits)
-		if got := fourTimes(&x, shortBits); !got.Contains(want) || got.Accuracy() < 250 {
-			t.Fatalf("%x gives %v, want %v", x, &got, want)
+		decay := 8 + random.Int64N(40)
+		value := point(2*random.Float64() - 1)
+		if trial%5 == 0 { // one term would nearly do, and the second is as large as it can be
+			prec, value = uint(decay), point(1)
+		}
+		d := ldexp(point(float64(1-2*random.IntN(2))*(1-0x1p-52)), -decay)
+		a, b := c.Mul(value, d), c.Sqr(d)
+		aBall, bBall, bits := a, b, int64(prec)-4
+		switch narrow := 2*decay + 2; trial % 3 {
+		case 1:
+			aBall, bits = new(exact.Ball).AddError(a, ldexp(calc.Int(1), -narrow)), min(bits, narrow-5)
+			a = c.Add(a, ldexp(calc.Int(1), -narrow))
+		case 2:
+			bBall, bits = new(exact.Ball).AddError(b, ldexp(calc.Int(1), -narrow)), min(bits, narrow-5)
+			b = c.Sub(b, ldexp(calc.Int(1), -narrow))
+		}
+		root := c.Sqrt(b)
+		want := c.Quo(calc.Int(1), c.Add(c.Quo(root, new(exact.Ball).Tanh(root, uint(c))), a))
+		var got exact.Ball
+		if !tanhRatio(&got, aBall, bBall, decay, prec) || !got.Contains(want) || got.Accuracy() < bits {
+			t.Fatalf("a = %v, b = %v at %d bits: %v (%d bits), want %v", aBall, bBall, prec, &got, got.Accuracy(), want)
 		}
 	}
 }

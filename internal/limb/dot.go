@@ -3,24 +3,7 @@ package limb
 import (
 	"math"
 	"math/bits"
-	"unsafe"
 )
-
-// An Operand is (±0.M ± Rad)·2^Exp. It has the layout of exact.Ball, and the
-// kernels in assembly rely on the offsets of its fields.
-type Operand struct {
-	M    [5]uint64 // most significant limb first; its top bit is set unless all are 0
-	Exp  int64     // at most 2^60 in magnitude
-	Rad  float64   // 0 or in [2^-500, 2^400]
-	Neg  bool
-	_    uint8
-	Form uint8 // the other fields count only if this is 0
-	_    unsafe.Pointer
-}
-
-// Leading returns the first 53 bits of the fraction whose top limb is m >= 2^63.
-// That is too small by less than a factor of 1 + 2^-52.
-func Leading(m uint64) float64 { return math.Float64frombits(1021<<52 + m>>11) }
 
 // AccumulatorWords is the greatest length of an accumulator's sum in words.
 const AccumulatorWords = 15

@@ -7,7 +7,7 @@ const (
 	PlaneSlack = 15
 )
 
-// PlaneSum sets z = Σ c[k][j]·A^j·(-B)^k over j+2k < n, to within
+// PlaneSum sets z = Σ c[k][j]·(-A)^j·(-B)^k over j+2k < n, to within
 // 2^(PlaneSlack-w). A is twice the midpoint of a, and B four times that of b.
 //
 // It needs |A| <= 2^-s and 0 <= B <= 2^-2s for an s >= 1, n <= PlaneTerms and
@@ -50,8 +50,8 @@ func PlaneSum(z *Fixed, c [][]Fixed, a, b *Operand, n, s, w int) {
 	fixedMulAdd(&t, &class[1][1], &x, &zero, full)
 	fixedMulAdd(&t, &t, &y, &zero, full)
 	if odd.sub(&odd, &t); a.Neg {
-		z.sub(z, &odd)
-	} else {
 		z.add(z, &odd)
+	} else {
+		z.sub(z, &odd)
 	}
 }
