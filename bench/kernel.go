@@ -10,8 +10,10 @@ import (
 )
 
 const (
-	kernelRounds = 15
-	batchSeconds = 0.01
+	// Many short batches give both sides a chance to run while a shared machine is quiet.
+	batchSeconds = 0.002
+	kernelTime   = 1500 * time.Millisecond
+	leastRounds  = 15
 )
 
 // A kernel is a workload that is timed inside each side's process.
@@ -95,7 +97,7 @@ func (p *process) theirSide(passes int) (seconds float64, err error) {
 // one's best batch. The first two rounds fill caches and size the batches, and do not count.
 func bestPasses(sides []side) ([]float64, error) {
 	best, passes := make([]float64, len(sides)), make([]int, len(sides))
-	for round := range 2 + kernelRounds {
+	for round, began := 0, time.Now(); round < 2+leastRounds || time.Since(began) < kernelTime; round++ {
 		for i, s := range sides {
 			seconds, err := s(passes[i] + 1)
 			if err != nil {

@@ -1,6 +1,7 @@
 package exact
 
 import (
+	"math"
 	"math/big"
 	"math/bits"
 )
@@ -252,5 +253,6 @@ func clearLowBits(w []uint64, n int) bool {
 // bigMag returns m as man × 2^exp.
 func bigMag(m mag) (man *big.Int, exp int64) { return big.NewInt(int64(m.man * 0x1p53)), m.exp - 53 }
 
-// headAbove returns an upper bound on 0.m for an inline x.
-func headAbove(x *Ball) float64 { return float64(float64(int64(x.m[0]>>11)+1) * 0x1p-53) }
+// headAbove returns an upper bound on 0.m for an inline x whose midpoint is not 0: the float
+// after its first 53 bits, the top one of which adds 1 to the exponent.
+func headAbove(x *Ball) float64 { return math.Float64frombits(x.m[0]>>11 + (1021<<52 + 1)) }

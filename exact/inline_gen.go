@@ -62,9 +62,10 @@ func (z *Ball) add2(x, y *Ball, subtract bool, prec uint) *Ball {
 		r = float64(r * pow2(int64(s)))
 	}
 	keep := max(prec, 65)
-	low := a1 & (1<<(-keep&63) - 1)
+	place := &lastPlaces[1][keep%64]
+	low := a1 & place.below
 	if lost|low|a2 != 0 {
-		r += pow2(-int64(keep))
+		r += place.unit
 	}
 	r *= inflate
 	z.m[0], z.m[1], z.m[2], z.m[3], z.m[4] = a0, a1-low, 0, 0, 0
@@ -76,13 +77,24 @@ func (z *Ball) add2(x, y *Ball, subtract bool, prec uint) *Ball {
 		z.truncate(prec)
 		return z
 	}
-	if r >= minRadius && r <= maxRadius && uint64(exp+MaxExp) <= 2*MaxExp {
+	if isSettled(r, exp) {
 		return z
 	}
 	return z.settle()
 }
 
 func (z *Ball) mul2(x, y *Ball, prec uint) *Ball {
+	if prec > 128 || x.n > 2 || y.n > 2 || int64(x.m[0]&y.m[0]) >= 0 {
+		switch kernelLimbs(x, y, prec) {
+		case 3:
+			return z.mul3(x, y, prec)
+		case 4:
+			return z.mul4(x, y, prec)
+		case 5:
+			return z.mul5(x, y, prec)
+		}
+		return z.mulGeneral(x, y, prec)
+	}
 	var a0, a1, a2, hi, lo, c, lost uint64
 	hi, _ = bits.Mul64(x.m[1], y.m[1])
 	a2 = hi
@@ -102,16 +114,20 @@ func (z *Ball) mul2(x, y *Ball, prec uint) *Ball {
 	}
 	r := float64(headAbove(x)*y.r) + float64(x.r*(headAbove(y)+y.r))
 	exp, neg := x.exp+y.exp, x.neg != y.neg
-	s := ^a0 >> 63
-	a0 = a0<<s | a1>>63&s
-	a1 = a1<<s | a2>>63&s
-	a2 <<= s
-	exp -= int64(s)
-	r = float64(r * pow2(int64(s)))
+	double := uint64(int64(^a0) >> 63)
+	exp += int64(double)
+	r = float64(r * oneOrTwo[double&1])
+	d0 := a0 & double
+	d1 := a1 & double
+	d2 := a2 & double
+	a2, c = bits.Add64(a2, d2, 0)
+	a1, c = bits.Add64(a1, d1, c)
+	a0, _ = bits.Add64(a0, d0, c)
 	keep := max(prec, 65)
-	low := a1 & (1<<(-keep&63) - 1)
+	place := &lastPlaces[1][keep%64]
+	low := a1 & place.below
 	if lost|low|a2 != 0 {
-		r += pow2(-int64(keep))
+		r += place.unit
 	}
 	r *= inflate
 	z.m[0], z.m[1], z.m[2], z.m[3], z.m[4] = a0, a1-low, 0, 0, 0
@@ -123,7 +139,7 @@ func (z *Ball) mul2(x, y *Ball, prec uint) *Ball {
 		z.truncate(prec)
 		return z
 	}
-	if r >= minRadius && r <= maxRadius && uint64(exp+MaxExp) <= 2*MaxExp {
+	if isSettled(r, exp) {
 		return z
 	}
 	return z.settle()
@@ -191,9 +207,10 @@ func (z *Ball) add3(x, y *Ball, subtract bool, prec uint) *Ball {
 		r = float64(r * pow2(int64(s)))
 	}
 	keep := max(prec, 129)
-	low := a2 & (1<<(-keep&63) - 1)
+	place := &lastPlaces[2][keep%64]
+	low := a2 & place.below
 	if lost|low|a3 != 0 {
-		r += pow2(-int64(keep))
+		r += place.unit
 	}
 	r *= inflate
 	z.m[0], z.m[1], z.m[2], z.m[3], z.m[4] = a0, a1, a2-low, 0, 0
@@ -205,7 +222,7 @@ func (z *Ball) add3(x, y *Ball, subtract bool, prec uint) *Ball {
 		z.truncate(prec)
 		return z
 	}
-	if r >= minRadius && r <= maxRadius && uint64(exp+MaxExp) <= 2*MaxExp {
+	if isSettled(r, exp) {
 		return z
 	}
 	return z.settle()
@@ -246,17 +263,22 @@ func (z *Ball) mul3(x, y *Ball, prec uint) *Ball {
 	}
 	r := float64(headAbove(x)*y.r) + float64(x.r*(headAbove(y)+y.r))
 	exp, neg := x.exp+y.exp, x.neg != y.neg
-	s := ^a0 >> 63
-	a0 = a0<<s | a1>>63&s
-	a1 = a1<<s | a2>>63&s
-	a2 = a2<<s | a3>>63&s
-	a3 <<= s
-	exp -= int64(s)
-	r = float64(r * pow2(int64(s)))
+	double := uint64(int64(^a0) >> 63)
+	exp += int64(double)
+	r = float64(r * oneOrTwo[double&1])
+	d0 := a0 & double
+	d1 := a1 & double
+	d2 := a2 & double
+	d3 := a3 & double
+	a3, c = bits.Add64(a3, d3, 0)
+	a2, c = bits.Add64(a2, d2, c)
+	a1, c = bits.Add64(a1, d1, c)
+	a0, _ = bits.Add64(a0, d0, c)
 	keep := max(prec, 129)
-	low := a2 & (1<<(-keep&63) - 1)
+	place := &lastPlaces[2][keep%64]
+	low := a2 & place.below
 	if lost|low|a3 != 0 {
-		r += pow2(-int64(keep))
+		r += place.unit
 	}
 	r *= inflate
 	z.m[0], z.m[1], z.m[2], z.m[3], z.m[4] = a0, a1, a2-low, 0, 0
@@ -268,7 +290,7 @@ func (z *Ball) mul3(x, y *Ball, prec uint) *Ball {
 		z.truncate(prec)
 		return z
 	}
-	if r >= minRadius && r <= maxRadius && uint64(exp+MaxExp) <= 2*MaxExp {
+	if isSettled(r, exp) {
 		return z
 	}
 	return z.settle()
@@ -342,9 +364,10 @@ func (z *Ball) add4(x, y *Ball, subtract bool, prec uint) *Ball {
 		r = float64(r * pow2(int64(s)))
 	}
 	keep := max(prec, 193)
-	low := a3 & (1<<(-keep&63) - 1)
+	place := &lastPlaces[3][keep%64]
+	low := a3 & place.below
 	if lost|low|a4 != 0 {
-		r += pow2(-int64(keep))
+		r += place.unit
 	}
 	r *= inflate
 	z.m[0], z.m[1], z.m[2], z.m[3], z.m[4] = a0, a1, a2, a3-low, 0
@@ -356,7 +379,7 @@ func (z *Ball) add4(x, y *Ball, subtract bool, prec uint) *Ball {
 		z.truncate(prec)
 		return z
 	}
-	if r >= minRadius && r <= maxRadius && uint64(exp+MaxExp) <= 2*MaxExp {
+	if isSettled(r, exp) {
 		return z
 	}
 	return z.settle()
@@ -416,18 +439,24 @@ func (z *Ball) mul4(x, y *Ball, prec uint) *Ball {
 	}
 	r := float64(headAbove(x)*y.r) + float64(x.r*(headAbove(y)+y.r))
 	exp, neg := x.exp+y.exp, x.neg != y.neg
-	s := ^a0 >> 63
-	a0 = a0<<s | a1>>63&s
-	a1 = a1<<s | a2>>63&s
-	a2 = a2<<s | a3>>63&s
-	a3 = a3<<s | a4>>63&s
-	a4 <<= s
-	exp -= int64(s)
-	r = float64(r * pow2(int64(s)))
+	double := uint64(int64(^a0) >> 63)
+	exp += int64(double)
+	r = float64(r * oneOrTwo[double&1])
+	d0 := a0 & double
+	d1 := a1 & double
+	d2 := a2 & double
+	d3 := a3 & double
+	d4 := a4 & double
+	a4, c = bits.Add64(a4, d4, 0)
+	a3, c = bits.Add64(a3, d3, c)
+	a2, c = bits.Add64(a2, d2, c)
+	a1, c = bits.Add64(a1, d1, c)
+	a0, _ = bits.Add64(a0, d0, c)
 	keep := max(prec, 193)
-	low := a3 & (1<<(-keep&63) - 1)
+	place := &lastPlaces[3][keep%64]
+	low := a3 & place.below
 	if lost|low|a4 != 0 {
-		r += pow2(-int64(keep))
+		r += place.unit
 	}
 	r *= inflate
 	z.m[0], z.m[1], z.m[2], z.m[3], z.m[4] = a0, a1, a2, a3-low, 0
@@ -439,7 +468,7 @@ func (z *Ball) mul4(x, y *Ball, prec uint) *Ball {
 		z.truncate(prec)
 		return z
 	}
-	if r >= minRadius && r <= maxRadius && uint64(exp+MaxExp) <= 2*MaxExp {
+	if isSettled(r, exp) {
 		return z
 	}
 	return z.settle()
@@ -519,9 +548,10 @@ func (z *Ball) add5(x, y *Ball, subtract bool, prec uint) *Ball {
 		r = float64(r * pow2(int64(s)))
 	}
 	keep := max(prec, 257)
-	low := a4 & (1<<(-keep&63) - 1)
+	place := &lastPlaces[4][keep%64]
+	low := a4 & place.below
 	if lost|low|a5 != 0 {
-		r += pow2(-int64(keep))
+		r += place.unit
 	}
 	r *= inflate
 	z.m[0], z.m[1], z.m[2], z.m[3], z.m[4] = a0, a1, a2, a3, a4-low
@@ -533,7 +563,7 @@ func (z *Ball) add5(x, y *Ball, subtract bool, prec uint) *Ball {
 		z.truncate(prec)
 		return z
 	}
-	if r >= minRadius && r <= maxRadius && uint64(exp+MaxExp) <= 2*MaxExp {
+	if isSettled(r, exp) {
 		return z
 	}
 	return z.settle()
@@ -616,19 +646,26 @@ func (z *Ball) mul5(x, y *Ball, prec uint) *Ball {
 	}
 	r := float64(headAbove(x)*y.r) + float64(x.r*(headAbove(y)+y.r))
 	exp, neg := x.exp+y.exp, x.neg != y.neg
-	s := ^a0 >> 63
-	a0 = a0<<s | a1>>63&s
-	a1 = a1<<s | a2>>63&s
-	a2 = a2<<s | a3>>63&s
-	a3 = a3<<s | a4>>63&s
-	a4 = a4<<s | a5>>63&s
-	a5 <<= s
-	exp -= int64(s)
-	r = float64(r * pow2(int64(s)))
+	double := uint64(int64(^a0) >> 63)
+	exp += int64(double)
+	r = float64(r * oneOrTwo[double&1])
+	d0 := a0 & double
+	d1 := a1 & double
+	d2 := a2 & double
+	d3 := a3 & double
+	d4 := a4 & double
+	d5 := a5 & double
+	a5, c = bits.Add64(a5, d5, 0)
+	a4, c = bits.Add64(a4, d4, c)
+	a3, c = bits.Add64(a3, d3, c)
+	a2, c = bits.Add64(a2, d2, c)
+	a1, c = bits.Add64(a1, d1, c)
+	a0, _ = bits.Add64(a0, d0, c)
 	keep := max(prec, 257)
-	low := a4 & (1<<(-keep&63) - 1)
+	place := &lastPlaces[4][keep%64]
+	low := a4 & place.below
 	if lost|low|a5 != 0 {
-		r += pow2(-int64(keep))
+		r += place.unit
 	}
 	r *= inflate
 	z.m[0], z.m[1], z.m[2], z.m[3], z.m[4] = a0, a1, a2, a3, a4-low
@@ -640,7 +677,7 @@ func (z *Ball) mul5(x, y *Ball, prec uint) *Ball {
 		z.truncate(prec)
 		return z
 	}
-	if r >= minRadius && r <= maxRadius && uint64(exp+MaxExp) <= 2*MaxExp {
+	if isSettled(r, exp) {
 		return z
 	}
 	return z.settle()

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"sync"
 	"testing"
+
+	"github.com/rkbsverify/rkbsverify/internal/limb"
 )
 
 func checkProduct(t *testing.T, name string, a, b *Matrix, prec uint) *Matrix {
@@ -92,6 +94,84 @@ func TestMatMulWithLargestDigits(t *testing.T) {
 			}
 		}
 		checkProduct(t, "cancelling", a, b, c.prec)
+	}
+}
+
+// Digits of ±2^23 in turn come closest to the bound on the dropped diagonals. The entry is
+// read before it is rounded, which would hide them.
+func TestDroppedDiagonalsReachTheirBound(t *testing.T) {
+	const inner = 8
+	for keep := 2; keep < 20; keep++ {
+		for _, digits := range [][2]int{{keep + 1, keep + 1}, {keep + 5, keep + 9}, {2, keep + 1}} {
+			var x [2]Ball
+			var panels [2]panel
+			for side := range x {
+				man := new(big.Int)
+				for i := range digits[side] {
+					man.Lsh(man, 24).Add(man, big.NewInt(int64(1<<23-1+i%2)))
+				}
+				var w lineWindow
+				w.open(filledMatrix(1, inner, x[side].SetDyadic(man, 0)).ByRows(), 0, 1)
+				panels[side].pack(&w, []int{limb.TileRows, limb.TileCols}[side], keep)
+			}
+			var block tile
+			block.multiply(&panels[0], &panels[1], keep)
+			a, b := &panels[0].lines[0], &panels[1].lines[0]
+			w, neg := block.integer(0)
+			var lost, bound Ball
+			lost.setWords(neg, w, a.top+b.top+2-24*int64(len(block.diagonals)), mag{}, exactPrec)
+			lost.Abs(lost.Sub(&lost, bound.MulInt(bound.Mul(&x[0], &x[1], exactPrec), inner, exactPrec), exactPrec))
+			bound.setMag(block.dropped(a, b))
+			if !lost.IsExact() || !lost.LessEq(&bound) || lost.Float64() < 0.999*bound.Float64() {
+				t.Errorf("%d of %v digits: lost %v, bound %v", keep, digits, &lost, &bound)
+			}
+		}
+	}
+}
+
+func TestAddProductOfComputedLines(t *testing.T) {
+	rng := rand.New(rand.NewPCG(13, 13))
+	computed := func(m *Matrix) Lines {
+		return Lines{m.Rows, m.Cols, func(r int, scratch []Ball) []Ball {
+			copy(scratch, m.Row(r))
+			return scratch
+		}}
+	}
+	for trial := range 40 {
+		// Rows of many scales send entries back to their lines, in any band and panel.
+		prec, rows, inner, cols := min(productPrec(rng), 500), rng.IntN(110), rng.IntN(14), rng.IntN(30)
+		a, columns, start := drawRows(rng, rows, inner, prec), drawRows(rng, cols, inner, prec), drawRows(rng, rows, cols, prec)
+		want := NewFactor(columns.Transpose(), prec).Mul(a)
+		f, got := FactorOf(computed(columns), prec), make([]*Matrix, 3)
+		var users sync.WaitGroup
+		for i := range got {
+			got[i] = &Matrix{rows, cols, slices.Clone(start.Data)}
+			users.Go(func() { f.AddProduct(got[i], computed(a)) })
+		}
+		users.Wait()
+		for e := range want.Data {
+			product := &want.Data[e]
+			if e%17 == 0 {
+				if err := checkDot(product, a.Row(e/cols), columns.Row(e%cols), prec); err != nil {
+					t.Fatalf("trial %d, entry %d: %v", trial, e, err)
+				}
+			}
+			sum := new(Ball).Add(product, &start.Data[e], prec)
+			for _, c := range got {
+				if !sum.Contains(&c.Data[e]) || !c.Data[e].Contains(sum) {
+					t.Fatalf("trial %d, entry %d: %v, want %v", trial, e, &c.Data[e], sum)
+				}
+			}
+		}
+	}
+}
+
+func TestNewFactorKeepsItsOwnCopy(t *testing.T) {
+	b := filledMatrix(9, 4, NewInt(3))
+	f := NewFactor(b, 64)
+	clear(b.Data)
+	if got := f.Mul(filledMatrix(3, 9, NewInt(2))).At(2, 3); !NewInt(54).Contains(got) {
+		t.Errorf("got %v, want 54", got)
 	}
 }
 

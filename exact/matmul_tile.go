@@ -122,11 +122,7 @@ func (t *tile) entry(z *Ball, i, j int, prec uint) bool {
 	}
 
 	if a.digits+b.digits-2 >= t.keep {
-		// Diagonals from keep on were dropped. A product on diagonal keep+n is at
-		// most 2^(top+top')·u^(keep+n), and each term has at most pairs+n of them.
-		// Σ (pairs+n)·u^n < pairs·(1 + 2^-22); the rest covers the rounding here.
-		pairs, count := min(a.digits, b.digits), min(a.nonzero, b.nonzero)
-		dropped := newMag(float64(pairs*count)*(1+0x1p-21), a.top+b.top-limb.DigitBits*int64(t.keep))
+		dropped := t.dropped(a, b)
 
 		// That has to be within 4·2^-prec·Σ|mid·mid'|. It is if within
 		// 2·2^-prec of the result, since the sum is then at least half of that.
@@ -145,6 +141,18 @@ func (t *tile) entry(z *Ball, i, j int, prec uint) bool {
 	// The kernel rounded once a step, and there have been at most four sums since.
 	z.setSum(neg, w, exp, newMag(rad.f*roundingSlack(t.rows.steps+4), rad.exp), prec)
 	return true
+}
+
+// dropped bounds the diagonals from keep on, in an entry of these lines.
+//
+// A number's first n digits are its nearest multiple of u^n, so the others sum to at most
+// u^n/2. A term loses each digit i < keep of one factor times the other's digits from keep-i
+// on, and the first factor's digits from keep on times all of the other. Each such part is at
+// most u^keep/4, or 2^(top+top')·u^keep with its scale. Either line may be taken first, and
+// gives no more parts than it has digits.
+func (t *tile) dropped(a, b *line) mag {
+	parts, terms := min(a.digits, b.digits), min(a.nonzero, b.nonzero)
+	return newMag(float64(parts*terms), a.top+b.top-limb.DigitBits*int64(t.keep))
 }
 
 // spread sums |mid|·rad' + rad·|mid'| + rad·rad', the radius that the factors

@@ -10,19 +10,9 @@ import (
 const wideAccuracy = 20
 
 // Mul sets z to x·y.
-func (z *Ball) Mul(x, y *Ball, prec uint) *Ball {
-	switch kernelLimbs(x, y, prec) {
-	case 1, 2:
-		return z.mul2(x, y, prec)
-	case 3:
-		return z.mul3(x, y, prec)
-	case 4:
-		return z.mul4(x, y, prec)
-	case 5:
-		return z.mul5(x, y, prec)
-	}
-	return z.mulGeneral(x, y, prec)
-}
+func (z *Ball) Mul(x, y *Ball, prec uint) *Ball { return z.mul2(x, y, prec) } // which hands longer balls on
+
+var oneOrTwo = [2]float64{1, 2}
 
 func (z *Ball) mulGeneral(x, y *Ball, prec uint) *Ball {
 	if x.IsZero() && !y.IsUndefined() || y.IsZero() && !x.IsUndefined() {

@@ -1,6 +1,7 @@
 package exact
 
 import (
+	"math"
 	"math/big"
 	"math/bits"
 )
@@ -22,6 +23,25 @@ func (z *Ball) Round(x *Ball, prec uint) *Ball {
 		z.truncate(prec)
 	}
 	return z
+}
+
+// lastPlaces[(prec−1)/64][prec%64] has the value of the last of prec bits of a
+// fraction, and the bits that lie below it in its limb.
+var lastPlaces = func() (places [inlineLimbs][64]struct {
+	unit  float64
+	below uint64
+}) {
+	for prec := uint(1); prec <= inlineBits; prec++ {
+		p := &places[(prec-1)/64][prec%64]
+		p.unit, p.below = pow2(-int64(prec)), 1<<(-prec&63)-1
+	}
+	return places
+}()
+
+// isSettled reports whether an inline ball with this r and exp is inexact and needs no
+// settle. It may miss one at the top of either range. Floats from 0 up are ordered as their bits are.
+func isSettled(r float64, exp int64) bool {
+	return math.Float64bits(r)>>52-(1023+minRadiusExp) < maxRadiusExp-minRadiusExp && uint64(exp+MaxExp) < 2*MaxExp
 }
 
 // truncate rounds an inline z to prec < inlineBits bits.
