@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"fmt"
-	"math"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -18,7 +17,8 @@ import (
 )
 
 const (
-	identityRounds = 5
+	// Two programs take turns for this long, and this often at least.
+	raceTime, raceRounds = 30 * time.Second, 5
 	// peerGuardBits covers what the peer loses to cancellation on this network.
 	peerGuardBits = 44
 )
@@ -68,19 +68,22 @@ func (j *identityJob) command(digits, threads int) *exec.Cmd {
 	return cmd
 }
 
-// race runs two commands in turn, and returns their best times and the second's output.
+// race runs two commands in turn, and returns their mean times and the second's output.
+// Best times would mislead on a shared machine: a short run, or one on a single thread,
+// finds a quiet spell more easily than the other side does.
 func race(ours, theirs func() *exec.Cmd) (t timing, printed string, err error) {
-	best := [2]float64{math.Inf(1), math.Inf(1)}
-	for range identityRounds {
+	var total [2]time.Duration
+	rounds := 0.0
+	for ; rounds < raceRounds || total[0]+total[1] < raceTime; rounds++ {
 		for side, cmd := range []*exec.Cmd{ours(), theirs()} {
 			began := time.Now()
 			if printed, err = output(cmd); err != nil {
 				return t, "", err
 			}
-			best[side] = min(best[side], time.Since(began).Seconds())
+			total[side] += time.Since(began)
 		}
 	}
-	return timing{ours: best[0], theirs: best[1]}, printed, nil
+	return timing{ours: total[0].Seconds() / rounds, theirs: total[1].Seconds() / rounds}, printed, nil
 }
 
 func (j *identityJob) twoThreads() (timing, error) {

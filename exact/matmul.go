@@ -110,6 +110,7 @@ var workspaces = sync.Pool{New: func() any { return new(workspace) }}
 // rows may be shared out among goroutines in any way.
 func (f *Factor) Mul(a *Matrix) *Matrix {
 	c := NewMatrix(a.Rows, f.columns.Count)
+	clear(c.Data) // a new page that is read before it is written faults twice, and stalls the other threads
 	f.AddProduct(c, a.ByRows())
 	return c
 }

@@ -71,7 +71,7 @@ func (r *Run) GradientOf(n *Net, trace func(Block) *Trace) (*Gradient, error) {
 			c.AddTo(f.C, b.bias[j])
 		}
 		if gathered = append(gathered, b); block.To == r.X.Rows || (block.To-from)*BallBytes(r.Prec) >= gatherRows*BallBytes(0) {
-			gatherErr = r.addWeights(g, gathered)
+			gatherErr = r.addWeights(g, gathered, from == 0)
 			gathered, from = nil, block.To
 		}
 	})
@@ -82,7 +82,7 @@ func (r *Run) GradientOf(n *Net, trace func(Block) *Trace) (*Gradient, error) {
 }
 
 // addWeights adds xᵀ·delta on the blocks' rows to each layer of g.
-func (r *Run) addWeights(g *Gradient, blocks []*backward) error {
+func (r *Run) addWeights(g *Gradient, blocks []*backward, first bool) error {
 	type strip struct {
 		sum    *exact.Matrix
 		inputs exact.Lines
@@ -103,6 +103,9 @@ func (r *Run) addWeights(g *Gradient, blocks []*backward) error {
 		}
 	}
 	return parallel.Each(r.workers.Context, r.workers.Jobs, len(strips), func(i int) error {
+		if first {
+			clear(strips[i].sum.Data) // still 0, but new pages cost less if they are written first
+		}
 		strips[i].delta.AddProduct(strips[i].sum, strips[i].inputs)
 		return nil
 	})
