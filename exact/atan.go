@@ -1,5 +1,7 @@
 package exact
 
+import "github.com/rkbsverify/rkbsverify/internal/limb"
+
 // Atan sets z to the arctangent of x.
 func (z *Ball) Atan(x *Ball, prec uint) *Ball {
 	work := guard(prec, formulaGuard)
@@ -12,6 +14,8 @@ func (z *Ball) Atan(x *Ball, prec uint) *Ball {
 			z.setAroundZero(t.Pi(64).upper().ldexp(-1))
 		}
 		return z
+	case prec <= inlineBits && max(x.midExp(), -x.midExp()) <= 40:
+		return z.atanFixed(x, prec)
 	}
 	// The slope is 1/(1+x²).
 	low, sign := x.lower(), x.midSign()
@@ -25,27 +29,39 @@ func (z *Ball) Atan(x *Ball, prec uint) *Ball {
 	return z.Round(&y, prec).widenAt(spread, prec).withSign(sign)
 }
 
-// atanUnit sets z to atan x for an x of small radius in [0, 1].
+// atanFixed sets z to the arctangent of an x of narrowBits accuracy, between 2^−41 and 2^40 in size.
+func (z *Ball) atanFixed(x *Ball, prec uint) *Ball {
+	// The smaller of |x| and 1 over the larger, which is scaled into [1/8, 1/4].
+	exp := x.midExp()
+	var size, one, y limb.Fixed
+	x.toFixed(&size, -2-max(exp, 0))
+	one.AddPow2(-2 - int(max(exp, 0)))
+	acc := int64(prec) + 4 + max(-exp, 0) // atan |x| > 2^(min(exp, 0)−2)
+	if exp <= 0 {
+		limb.Atan(&y, &size, &one, false, int(acc))
+	} else {
+		limb.Atan(&y, &one, &size, true, int(acc))
+	}
+	// All of x is above (1 − 2^−16)·head in size, so the slope is below narrowFactor/(1 + head²).
+	head := float64(x.midLower().man * pow2(exp))
+	spread := float64(narrowFactor*x.floatRadius()) / (1 + float64(head*head))
+	return z.setFixed(x.midSign() < 0, &y, 0, pow2(-acc)+spread, prec)
+}
+
+// atanUnit sets z to atan x for an x of small radius in [0, 1], and below 2^−39 at an inline precision.
 func (z *Ball) atanUnit(x *Ball, prec uint) *Ball {
 	var a, t Ball
-	a.Set(x)
 	if prec > inlineBits && !seriesSuffices(x.Exponent(), prec) {
 		// For a guess y, atan x = y + atan((x cos y − sin y)/(cos y + x sin y)).
 		var y, sin, cos Ball
-		y.Mid(y.atanUnit(x, max(inlineBits, prec/16)))
+		y.Mid(y.Atan(x, max(inlineBits, prec/16)))
 		sin.Sin(&y, prec)
 		cos.Cos(&y, prec)
 		a.Sub(a.Mul(x, &cos, prec), &sin, prec)
 		t.Add(t.Mul(x, &sin, prec), &cos, prec)
 		return z.Add(&y, a.atanSeries(a.Quo(&a, &t, prec), prec), prec)
 	}
-	// atan x = 2 atan(x/(1 + √(1+x²))).
-	var halvings int64
-	for ; a.Exponent() > -3; halvings++ {
-		t.Sqrt(t.AddInt(t.Sqr(&a, prec), 1, prec), prec)
-		a.Quo(&a, t.AddInt(&t, 1, prec), prec)
-	}
-	return z.Ldexp(a.atanSeries(&a, prec), halvings)
+	return z.atanSeries(x, prec)
 }
 
 // atanSeries sums atan x = x Σ (−x²)^k/(2k+1) for a small x.

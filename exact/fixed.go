@@ -19,7 +19,7 @@ func (x *Ball) toFixed(f *limb.Fixed, e int64) {
 	}
 }
 
-// floatRadius returns an upper bound on a radius of at most 1. It is 0 or so
+// floatRadius returns an upper bound on a radius of at most 2^100. It is 0 or so
 // large that its product with 2^−400 is a normal float.
 func (x *Ball) floatRadius() float64 {
 	r := x.radius()

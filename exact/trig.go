@@ -3,6 +3,8 @@ package exact
 import (
 	"math/big"
 	"math/bits"
+
+	"github.com/rkbsverify/rkbsverify/internal/limb"
 )
 
 // maxAngleExp limits argument reduction, which needs π to as many bits as the
@@ -15,7 +17,7 @@ func (z *Ball) Sin(x *Ball, prec uint) *Ball { return z.shiftedSin(x, 0, prec) }
 // Cos sets z to the cosine of x. From |x| = 2^1,000,000 on, the result is [−1, 1].
 func (z *Ball) Cos(x *Ball, prec uint) *Ball { return z.shiftedSin(x, 1, prec) }
 
-// shiftedSin sets z to sin(x + quarters·π/2).
+// shiftedSin sets z to sin(x + quarters·π/2), where quarters is 0 or 1.
 func (z *Ball) shiftedSin(x *Ball, quarters int64, prec uint) *Ball {
 	switch {
 	case x.IsUndefined():
@@ -26,6 +28,9 @@ func (z *Ball) shiftedSin(x *Ball, quarters int64, prec uint) *Ball {
 		return z.setAroundZero(magPow2(0))
 	case !x.isNarrow():
 		return z.within(wideSin(*x, quarters, prec), -1, 1, prec)
+	}
+	if prec <= inlineBits && z.sinFixed(x, quarters, prec) {
+		return z
 	}
 	work, rad := guard(prec, formulaGuard), x.radius()
 	var r, y Ball
@@ -39,6 +44,28 @@ func (z *Ball) shiftedSin(x *Ball, quarters int64, prec uint) *Ball {
 		y.AddInt(y.Neg(y.Ldexp(&y, 1)), 1, work)
 	}
 	return z.Round(&y, prec).widenAt(rad, prec).withSign(1 - int(quarters&2))
+}
+
+// sinFixed is shiftedSin for a narrow x other than 0 and an inline precision. It reports false,
+// and leaves z alone, if x is large or very close to a multiple of π/2.
+func (z *Ball) sinFixed(x *Ball, quarters int64, prec uint) bool {
+	const maxLoss = 34
+	if exp := x.midExp(); exp < -maxLoss || exp > 16 {
+		return false
+	}
+	var size, y limb.Fixed
+	var angle limb.Angle
+	x.toFixed(&size, 0)
+	loss := angle.Reduce(&size, quarters)
+	if loss > maxLoss {
+		return false
+	}
+	// sin r > 2^−(loss+2) and cos r > 1/2. Over the radius the slope grows by at most the radius.
+	acc, rad := int(prec)+5+loss, x.floatRadius()
+	slope := angle.Sin(&y, acc)
+	odd := quarters == 0 && x.midSign() < 0
+	z.setFixed(angle.Neg != odd, &y, 0, pow2(-int64(acc))+float64((slope+rad)*rad), prec)
+	return true
 }
 
 // quarterTurns sets z to x/(π/2), to 64 bits after the point.

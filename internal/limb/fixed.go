@@ -107,6 +107,33 @@ func (z *Fixed) mulInt(x *Fixed, k int64) {
 	}
 }
 
+// reduce takes the multiple k·m from z that leaves it in [0, m), exactly. It needs |z| < 2^32
+// and m in [1/2, 1), and is fast if inverse is close to 1/m.
+func (z *Fixed) reduce(m *Fixed, inverse float64) (k int64) {
+	var t Fixed
+	k = int64(float64(int64(z[fixedLimbs]<<30|z[fixedLimbs-1]>>34)) * float64(inverse*0x1p-30))
+	if z.Negative() {
+		k--
+		t.mulInt(m, -k)
+		z.add(z, &t)
+	} else if k != 0 {
+		t.mulInt(m, k)
+		z.sub(z, &t)
+	}
+	// k was a guess, which these loops correct.
+	for ; z.Negative(); k-- {
+		z.add(z, m)
+	}
+	for z[fixedLimbs] != 0 || z[fixedLimbs-1] >= m[fixedLimbs-1] {
+		if t.sub(z, m); t.Negative() {
+			break
+		}
+		*z = t
+		k++
+	}
+	return k
+}
+
 // fixedHornerGo sets z = Σ_{j<=n} c[j·step] u^j, where u and every partial sum of
 // Horner's rule lie in [0, 1). Step j keeps at least w - gain·j bits, so with
 // u <= 2^-g it lowers z by less than 16·2^((gain-g)j-w). z must not be u or in c.

@@ -21,26 +21,7 @@ func Exp(z, x *Fixed, acc int) (k int64) {
 func expFraction(z, x *Fixed, w int) (k int64) {
 	t := expTables()
 	const log2e = 1.4426950408889634
-	k = int64(float64(int64(x[fixedLimbs]<<30|x[fixedLimbs-1]>>34)) * (log2e / (1 << 30)))
-	if x.Negative() {
-		k--
-		z.mulInt(&t.ln2, -k)
-		x.add(x, z)
-	} else if k != 0 {
-		z.mulInt(&t.ln2, k)
-		x.sub(x, z)
-	}
-	// k was a guess. These loops bring r into [0, log 2).
-	for ; x.Negative(); k-- {
-		x.add(x, &t.ln2)
-	}
-	for x[fixedLimbs] != 0 || x[fixedLimbs-1] >= t.ln2[fixedLimbs-1] {
-		if z.sub(x, &t.ln2); z.Negative() {
-			break
-		}
-		*x = *z
-		k++
-	}
+	k = x.reduce(&t.ln2, log2e)
 
 	n := limbsFor(w)
 	head := x[fixedLimbs-1] >> 40

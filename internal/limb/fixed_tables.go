@@ -47,12 +47,17 @@ var logTables = sync.OnceValue(func() *logTable {
 			table[j] = tableEntry(addLogStep(&sum, 1<<(8*(i+1))+int64(j-1)))
 		}
 	}
-	one := new(big.Int).Lsh(big.NewInt(1), tableBits)
-	for k := 2; k < len(t.inverse); k++ {
-		t.inverse[k] = tableEntry(new(big.Int).Quo(one, big.NewInt(int64(k))))
-	}
+	fillInverses(t.inverse[:])
 	return t
 })
+
+// fillInverses sets table[k] = 1/k for k >= 2.
+func fillInverses(table []Fixed) {
+	one := new(big.Int).Lsh(big.NewInt(1), tableBits)
+	for k := 2; k < len(table); k++ {
+		table[k] = tableEntry(new(big.Int).Quo(one, big.NewInt(int64(k))))
+	}
+}
 
 var expTables = sync.OnceValue(func() *expTable {
 	t := &expTable{ln2: tableEntry(addLogStep(new(big.Int), 1))}
