@@ -1,6 +1,10 @@
 package exact
 
-import "math"
+import (
+	"math"
+
+	"github.com/rkbsverify/rkbsverify/internal/limb"
+)
 
 // A mag is a non-negative number man × 2^exp, where man is 0 or in [½, 1). It
 // bounds radii and magnitudes. Operations round up unless their name ends in
@@ -27,7 +31,7 @@ func newMag(f float64, exp int64) mag {
 }
 
 // pow2 returns 2^e for −1022 ≤ e ≤ 1023.
-func pow2(e int64) float64 { return math.Float64frombits(uint64(e+1023) << 52) }
+func pow2(e int64) float64 { return limb.Pow2(e) }
 
 // floatAbove and floatBelow return the neighbours of a positive float.
 func floatAbove(f float64) float64 { return math.Float64frombits(math.Float64bits(f) + 1) }

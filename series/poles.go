@@ -1,9 +1,6 @@
 package series
 
 import (
-	"math"
-	"math/bits"
-
 	"github.com/rkbsverify/rkbsverify/exact"
 	"github.com/rkbsverify/rkbsverify/internal/calc"
 )
@@ -86,80 +83,4 @@ func (m mode) sumPast(n, power int, x *exact.Ball, tolerance float64, prec uint)
 	last := max(int(order)+1, n)
 	sum := weight.mul(q.pow(n+1, prec), prec).mul(q.dampedSum(n+1, last-n, power, prec), prec).re
 	return sum.AddError(sum, rest.tail(size, last)), nil
-}
-
-// A complexBall is a rectangle in the complex plane. Its parts are shared and
-// never changed.
-type complexBall struct{ re, im *exact.Ball }
-
-func realBall(x *exact.Ball) complexBall { return complexBall{x, calc.Int(0)} }
-
-func (a complexBall) conj() complexBall { return complexBall{a.re, calc.Neg(a.im)} }
-
-func (a complexBall) scale(x *exact.Ball, prec uint) complexBall {
-	c := calc.Prec(prec)
-	return complexBall{c.Mul(a.re, x), c.Mul(a.im, x)}
-}
-
-func (a complexBall) mul(b complexBall, prec uint) complexBall {
-	c := calc.Prec(prec)
-	return complexBall{
-		c.Sub(c.Mul(a.re, b.re), c.Mul(a.im, b.im)),
-		c.Add(c.Mul(a.re, b.im), c.Mul(a.im, b.re)),
-	}
-}
-
-func (a complexBall) inverse(prec uint) complexBall {
-	c := calc.Prec(prec)
-	return a.conj().scale(c.Quo(calc.Int(1), c.Add(c.Sqr(a.re), c.Sqr(a.im))), prec)
-}
-
-// abs returns an exact point ≥ |a|.
-func (a complexBall) abs() *exact.Ball {
-	return upper(rough.Sqrt(upper(rough.Add(rough.Sqr(a.re), rough.Sqr(a.im)))))
-}
-
-// pow returns a^n for n ≥ 1.
-func (a complexBall) pow(n int, prec uint) complexBall {
-	p := a
-	for i := bits.Len(uint(n)) - 2; i >= 0; i-- {
-		if p = p.mul(p, prec); n>>i&1 == 1 {
-			p = p.mul(a, prec)
-		}
-	}
-	return p
-}
-
-// powers returns a^0, …, a^n for n ≥ 1. A product of rectangles can lose half
-// a bit, so each power comes from two of half the degree.
-func (a complexBall) powers(n int, prec uint) []complexBall {
-	p := []complexBall{realBall(calc.Int(1)), a}
-	for j := 2; j <= n; j++ {
-		p = append(p, p[j/2].mul(p[j-j/2], prec))
-	}
-	return p
-}
-
-// dampedSum returns Σ_{j<count} a^j/(first+j)^power, for power 1 or 2. Blocks
-// of √count terms share their powers of a, so most terms need no full product.
-func (a complexBall) dampedSum(first, count, power int, prec uint) complexBall {
-	c := calc.Prec(prec)
-	width := int(math.Sqrt(float64(count))) + 1
-	small := a.powers(width, prec)
-	large := small[width].powers(width, prec)
-	sum := realBall(calc.Int(0))
-	for start := 0; start < count; start += width {
-		var re, im, term exact.Ball
-		for j := range min(width, count-start) {
-			divisor := int64(first + start + j)
-			if power == 2 {
-				divisor *= divisor
-			}
-			re.Add(&re, term.QuoInt(small[j].re, divisor, prec), prec)
-			im.Add(&im, term.QuoInt(small[j].im, divisor, prec), prec)
-		}
-		block := complexBall{&re, &im}.mul(large[start/width], prec)
-		sum = complexBall{c.Add(sum.re, block.re), c.Add(sum.im, block.im)}
-	}
-	return sum
 }

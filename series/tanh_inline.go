@@ -34,67 +34,30 @@ func tanhInline(g []exact.Ball, z *exact.Ball, prec uint, u grid) bool {
 			break
 		}
 		work := uint(max(-int64(first+1)*p.log>>logShift-u.below(first), 0) + guard)
-		v := poleInverse(z, k, work)
+		v := complexBall{z, tanhPole(k, work)}.inverse(work)
 		anchor := v.pow(first+1, work)
-		var leap, power complexValue
+		var leap complexBall
+		power := anchor.clone()
 		if p.end > first+stride {
 			leap = v.pow(stride, work)
 		}
 		for l := first; l < p.end; l++ {
 			if (l-first)%stride != 0 {
-				power.mul(&v, work)
+				power.mulBy(v, work)
 			} else {
 				if l > first {
-					anchor.mul(&leap, work)
+					anchor.mulBy(leap, work)
 				}
-				power = anchor
+				*power.re, *power.im = *anchor.re, *anchor.im
 			}
-			g[l].Add(&g[l], &power.re, max(prec+uint(guard), work))
+			g[l].Add(&g[l], power.re, max(prec+uint(guard), work))
 		}
 	}
 	for l := first; l < len(g); l++ {
 		if g[l].Ldexp(&g[l], 1); l%2 == 1 {
 			g[l].Neg(&g[l])
 		}
-		g[l].AddError(&g[l], radius.Ldexp(radius.SetInt64(1), u.below(l)+1)) // the other poles
+		g[l].AddError(&g[l], radius.Ldexp(radius.SetInt64(1), u.above(l))) // the other poles
 	}
 	return true
-}
-
-// A complexValue is a rectangle in the complex plane that changes in place.
-type complexValue struct{ re, im exact.Ball }
-
-// poleInverse returns 1/(z + iπ(k+½)).
-func poleInverse(z *exact.Ball, k int, prec uint) (v complexValue) {
-	var scale, square exact.Ball
-	y := tanhPole(k, prec)
-	scale.Add(scale.Sqr(z, prec), square.Sqr(y, prec), prec)
-	scale.Quo(square.SetInt64(1), &scale, prec)
-	v.re.Mul(z, &scale, prec)
-	v.im.Neg(v.im.Mul(y, &scale, prec))
-	return v
-}
-
-// mul multiplies a by another value b.
-func (a *complexValue) mul(b *complexValue, prec uint) {
-	var reIm, imIm exact.Ball
-	reIm.Mul(&a.re, &b.im, prec)
-	imIm.Mul(&a.im, &b.im, prec)
-	a.re.Sub(a.re.Mul(&a.re, &b.re, prec), &imIm, prec)
-	a.im.Add(a.im.Mul(&a.im, &b.re, prec), &reIm, prec)
-}
-
-// pow returns a^n for n ≥ 1. It loses up to 2·log2 n bits.
-func (a *complexValue) pow(n int, prec uint) complexValue {
-	p := *a
-	var sum, difference exact.Ball
-	for i := bits.Len(uint(n)) - 2; i >= 0; i-- {
-		sum.Add(&p.re, &p.im, prec)
-		difference.Sub(&p.re, &p.im, prec)
-		p.im.Ldexp(p.im.Mul(&p.re, &p.im, prec), 1)
-		if p.re.Mul(&sum, &difference, prec); n>>i&1 == 1 {
-			p.mul(a, prec)
-		}
-	}
-	return p
 }

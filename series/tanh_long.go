@@ -218,11 +218,11 @@ func tanhFromNearPoles(g []exact.Ball, first int, z *exact.Ball, poles []poleRun
 		step.words = length(p)/64 + 1
 		fraction := 64 * int64(step.words)
 		work := uint(fraction) + fixedGuard
-		c, v := calc.Prec(work), poleInverse(z, k, work)
-		toFixed(&step.b, &v.re, -fraction-1)
-		toFixed(&step.c, c.Add(c.Sqr(&v.re), c.Sqr(&v.im)), -fraction)
+		c, v := calc.Prec(work), complexBall{z, tanhPole(k, work)}.inverse(work)
+		toFixed(&step.b, v.re, -fraction-1)
+		toFixed(&step.c, c.Add(c.Sqr(v.re), c.Sqr(v.im)), -fraction)
 		power, before, now := v.pow(first+1, work), new(big.Int), new(big.Int)
-		toFixed(now, &power.re, unit(first))
+		toFixed(now, power.re, unit(first))
 		for l := first; ; l++ {
 			sums[l-first].Add(&sums[l-first], now)
 			counts[l-first]++
@@ -234,8 +234,8 @@ func tanhFromNearPoles(g []exact.Ball, first int, z *exact.Ball, poles []poleRun
 				limb.Scale(now, now, shift)
 			}
 			if l == first {
-				power.mul(&v, work)
-				toFixed(before, &power.re, unit(l+1))
+				power.mulBy(v, work)
+				toFixed(before, power.re, unit(l+1))
 			} else {
 				step.advance(before, now)
 			}
