@@ -36,6 +36,21 @@ func TestErrorTermsOfAnEndThatUnderflows(t *testing.T) {
 	}
 }
 
+func TestErrorTermsOfABallThatJustMissesZero(t *testing.T) {
+	x := new(Ball).Add(NewInt(1), floatBall(0x1p-100), 128).widen(magPow2(0))
+	if x.Sign() != 1 || x.Neg(x).NonNegative() || x.Sign() != -1 {
+		t.Errorf("the sign of %v is not found", x)
+	}
+}
+
+// A saturated erf shows only e^−x², which is greatest at the end nearer to 0.
+func TestErrorTermsOfAGaussianDecay(t *testing.T) {
+	x := floatBall(10).widen(magPow2(0))
+	if got := x.gaussBits(); got != 116 { // 81·log₂e = 116.86
+		t.Errorf("e^−x² is below 2^−%d on %v", got, x)
+	}
+}
+
 func TestErrorTermsOfHeads(t *testing.T) {
 	x := new(Ball).QuoInt(NewInt(2), 3, 128)
 	head := headAbove(x)
@@ -46,7 +61,7 @@ func TestErrorTermsOfHeads(t *testing.T) {
 
 // The constants are rounded after they are computed, which hides their tails.
 func TestErrorTermsOfConstants(t *testing.T) {
-	pi := new(Ball).Atan(NewInt(1), 300) // by the series of atan
+	pi := new(Ball).Atan(NewInt(1), 300) // from the tables of atan, which do not use Pi
 	pi.Ldexp(pi, 2)
 	var log2 Ball
 	log2.sumSeries(floatBall(0.25), func(k int64) (p, q int64) { return 2*k - 1, 2*k + 1 }, geometric, 300) // log 3
