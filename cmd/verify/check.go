@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"runtime"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -78,7 +77,7 @@ func (c *checker) run(ctx context.Context, args []string) (status, error) {
 	if err != nil {
 		return statusBadInput, err
 	}
-	asked := options.Claims
+	result := report.Check{Asked: options.Claims}
 	var saved *baseline
 	if c.golden != "" {
 		if saved, err = readBaseline(string(c.golden), &options); err != nil {
@@ -94,7 +93,6 @@ func (c *checker) run(ctx context.Context, args []string) (status, error) {
 		return statusBadInput, err
 	}
 
-	var result report.Check
 	if result.Report, err = proofcheck.Check(c.illustrated(ctx, &result.Gallery), problem, options); err != nil {
 		return statusBadInput, err
 	}
@@ -113,7 +111,7 @@ func (c *checker) run(ctx context.Context, args []string) (status, error) {
 	if c.saveScaling != "" && err == nil {
 		err = c.saveScaled(ctx, string(c.saveScaling), result.Report, problem)
 	}
-	return checkStatus(&result, asked), err
+	return checkStatus(&result), err
 }
 
 func (c *checker) options() (proofcheck.Options, error) {
@@ -126,19 +124,17 @@ func (c *checker) options() (proofcheck.Options, error) {
 	return options, err
 }
 
-// checkStatus returns the exit status of a result. A claim that is not
-// applicable counts as undecided if it was asked for, as identity always is.
-func checkStatus(result *report.Check, asked []*proofcheck.Claim) status {
+// checkStatus returns the exit status of a result.
+func checkStatus(result *report.Check) status {
 	if result.Golden != nil && len(result.Golden.Differences) > 0 {
 		return statusFails
 	}
 	total := statusOK
 	for _, r := range result.Results {
-		wanted := r.ID == "identity" || slices.ContainsFunc(asked, func(c *proofcheck.Claim) bool { return c.ID == r.ID })
 		switch {
 		case r.Verdict == proofcheck.Fails:
 			total = total.and(statusFails)
-		case r.Verdict == proofcheck.Undecided, r.Verdict == proofcheck.NotApplicable && wanted:
+		case result.Unanswered(r):
 			total = total.and(statusUndecided)
 		}
 	}

@@ -25,7 +25,7 @@ func TestCheckStatus(t *testing.T) {
 		"a=fails identity=not-applicable":  statusFails,
 		"a=undecided golden=moved b=holds": statusFails,
 	} {
-		check := report.Check{Report: new(proofcheck.Report)}
+		check := report.Check{Report: new(proofcheck.Report), Asked: asked}
 		for result := range strings.FieldsSeq(results) {
 			if id, verdict, _ := strings.Cut(result, "="); id == "golden" {
 				check.Golden = &report.Golden{Comparison: &golden.Comparison{Differences: []golden.Difference{{Reason: verdict}}}}
@@ -33,7 +33,7 @@ func TestCheckStatus(t *testing.T) {
 				check.Results = append(check.Results, proofcheck.Result{ID: id, Verdict: proofcheck.Verdict(verdict)})
 			}
 		}
-		if got := checkStatus(&check, asked); got != want {
+		if got := checkStatus(&check); got != want {
 			t.Errorf("%s: status %d, want %d", results, got, want)
 		}
 	}

@@ -109,6 +109,7 @@ func TestHTMLInBrowser(t *testing.T) {
 	}{
 		{"check --rows 10 --claim identity --claim lemma? --claim window --claim scaling.canonical --alpha 0.001,1 --lr 0.001", "identity holds", "series radius lemma1 lemma2 window surplus", "good", "5 hold", 0},
 		{"check --rows 10 --claim identity --claim backprop --lr 1e6", "identity not-applicable", "radius", "open", "past the limit", 3},
+		{"check --rows 10 --claim identity --claim scaling.canonical", "scaling.canonical not-applicable", "series radius surplus", "open", "1 is not applicable", 3},
 		{"check model.safetensors data.csv --activation tanh --loss mse --claim identity", "identity holds", "series radius", "good", markup, 0},
 		{"errata scaling.canonical window", "window.printed fails", "gap surplus", "good", "machine-read copy", 0},
 		{"ulp tanh results.csv --type float64", "tanh in float64 fails", "ulp ulp-tail", "bad", "beyond", 1},

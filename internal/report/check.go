@@ -3,6 +3,7 @@ package report
 import (
 	"encoding/json"
 	"io"
+	"slices"
 
 	"github.com/rkbsverify/rkbsverify/exact"
 	"github.com/rkbsverify/rkbsverify/golden"
@@ -13,10 +14,18 @@ import (
 // A Check is the result of checking claims on one problem.
 type Check struct {
 	*proofcheck.Report
-	Golden   *Golden // nil without a comparison
-	Refuting bool    // the claims are errata on their counterexamples, so they should fail
+	Golden   *Golden             // nil without a comparison
+	Asked    []*proofcheck.Claim // by name or pattern
+	Refuting bool                // the claims are errata on their counterexamples, so they should fail
 
 	plot.Gallery // for WriteHTML
+}
+
+// Unanswered reports whether r is undecided, or is not applicable though it was asked for,
+// as identity always is.
+func (c *Check) Unanswered(r proofcheck.Result) bool {
+	asked := r.ID == "identity" || slices.ContainsFunc(c.Asked, func(claim *proofcheck.Claim) bool { return claim.ID == r.ID })
+	return r.Verdict == proofcheck.Undecided || r.Verdict == proofcheck.NotApplicable && asked
 }
 
 // A Golden is the comparison of a report with a golden file.

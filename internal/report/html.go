@@ -99,8 +99,8 @@ func (c *Check) WriteHTML(w io.Writer) error {
 		if c.Refuting && row.Tone != open {
 			row.Tone = map[tone]tone{good: bad, bad: good, aside: open}[row.Tone]
 		}
-		if r.ID == "identity" && row.Tone == aside {
-			row.Tone = open // as in the exit status
+		if c.Unanswered(r) {
+			row.Tone = open
 		}
 		if closest := closestText(r); closest != "" {
 			row.Notes = append(row.Notes, closest)
