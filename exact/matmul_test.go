@@ -117,7 +117,7 @@ func TestDroppedDiagonalsReachTheirBound(t *testing.T) {
 			var block tile
 			block.multiply(&panels[0], &panels[1], keep)
 			a, b := &panels[0].lines[0], &panels[1].lines[0]
-			w, neg := block.integer(0)
+			w, neg := block.integer(0, len(block.diagonals))
 			var lost, bound Ball
 			lost.setWords(neg, w, a.top+b.top+2-24*int64(len(block.diagonals)), mag{}, exactPrec)
 			lost.Abs(lost.Sub(&lost, bound.MulInt(bound.Mul(&x[0], &x[1], exactPrec), inner, exactPrec), exactPrec))
@@ -273,6 +273,22 @@ func TestFactorRowsAreIndependent(t *testing.T) {
 		})
 	}
 	wg.Wait()
+}
+
+// Long entries in another line make a panel's digits, and so its diagonals, many more.
+func TestShortLinesIgnoreLongNeighbours(t *testing.T) {
+	for prec := uint(1); prec <= inlineBits+64; prec++ {
+		short, long := NewInt(3).widen(magPow2(-400)), new(Ball).Pi(prec)
+		a, b := filledMatrix(minBlockSide, minBlockInner, short), filledMatrix(minBlockInner, minBlockSide, short)
+		want := MatMul(a, b, prec).At(0, 0)
+		for _, neighbour := range []*Ball{a.At(1, 0), b.At(0, 1)} {
+			neighbour.Set(long)
+			if got := MatMul(a, b, prec).At(0, 0); !got.Contains(want) || !want.Contains(got) {
+				t.Fatalf("at %d bits the entry has radius %v beside a long line, and %v without", prec, got.radius(), want.radius())
+			}
+			neighbour.Set(short)
+		}
+	}
 }
 
 func TestProductsPanicOnWrongShapes(t *testing.T) {

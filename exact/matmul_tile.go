@@ -36,8 +36,7 @@ func (t *tile) multiply(rows, cols *panel, keep int) {
 			t.bounds[p][q].known = false
 		}
 	}
-	used := min(keep, max(0, rows.digits+cols.digits-1))
-	size := 1 + (used+groupDigits-1)/groupDigits*groupDigits
+	size := t.length(rows.digits, cols.digits)
 	t.diagonals = slices.Grow(t.diagonals[:0], size)[:size]
 	clear(t.diagonals)
 
@@ -58,6 +57,12 @@ func (t *tile) multiply(rows, cols *panel, keep int) {
 			}
 		}
 	}
+}
+
+// length returns how many elements of diagonals hold the product of factors with m and n digits.
+func (t *tile) length(m, n int) int {
+	used := min(t.keep, max(0, m+n-1))
+	return 1 + (used+groupDigits-1)/groupDigits*groupDigits
 }
 
 // carry brings all diagonals but the first below 2^DigitBits. No sum changes.
@@ -117,8 +122,10 @@ func (t *tile) entry(z *Ball, i, j int, prec uint) bool {
 		exp int64
 	)
 	if a.nonzero > 0 && b.nonzero > 0 {
-		w, neg = t.integer(e)
-		exp = a.top + b.top + 2 - limb.DigitBits*int64(len(t.diagonals))
+		// The length of w decides how setSum rounds, so the panels' other lines must not affect it.
+		size := t.length(a.digits, b.digits)
+		w, neg = t.integer(e, size)
+		exp = a.top + b.top + 2 - limb.DigitBits*int64(size)
 	}
 
 	if a.digits+b.digits-2 >= t.keep {
@@ -184,12 +191,12 @@ func (t *tile) spread(a, b *line, e int) (rad errorSum, ok bool) {
 	return rad, ok
 }
 
-// integer returns the sum of entry e's diagonals in units of the last, as a
+// integer returns the sum of entry e's first size diagonals in units of the last, as a
 // sign and a little-endian magnitude without leading zeros.
-func (t *tile) integer(e int) (w []uint64, neg bool) {
+func (t *tile) integer(e, size int) (w []uint64, neg bool) {
 	w = t.words[:0]
 	var up int64 // carry
-	for end := len(t.diagonals); end > 1; end -= groupDigits {
+	for end := size; end > 1; end -= groupDigits {
 		group := (*[groupDigits][limb.TileSize]int64)(t.diagonals[end-groupDigits:])
 		next := func(d int) uint64 {
 			sum := up + group[d][e]

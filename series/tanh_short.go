@@ -84,8 +84,9 @@ func tanhShortFrom(sum, t, slope, d *exact.Ball, prec uint) bool {
 	return true
 }
 
-// tanhRatio sets u to the series over its first term, Σ g_l d^l/(g_1·d), from a = td and b = d²
-// with |d| < 2^−decay. Up to term n that is 4·Σ table[k][j]·(−2a)^j·(−4b)^k over j + 2k < n.
+// tanhRatio sets a u that is still 0 to the series over its first term, Σ g_l d^l/(g_1·d), from
+// a = td and b = d² with |d| < 2^−decay. Up to term n that is 4·Σ table[k][j]·(−2a)^j·(−4b)^k
+// over j + 2k < n.
 func tanhRatio(u, a, b *exact.Ball, decay int64, prec uint) bool {
 	// Only radii and rounding can make a or b larger than d allows. No more decay is of use.
 	decay = min(decay, -a.Exponent(), -b.Exponent()/2, limb.FixedBits)
