@@ -57,8 +57,13 @@ var operations = []operation{
 		z.DotReversed(x, y, prec)
 	}),
 	onVectors("matmul", func(z *exact.Ball, x, y []exact.Ball, prec uint) {
-		row, column := &exact.Matrix{Rows: 1, Cols: len(x), Data: x}, &exact.Matrix{Rows: len(y), Cols: 1, Data: y}
-		z.Set(exact.MatMul(row, column, prec).At(0, 0))
+		// Smaller matrices would be multiplied by dot products, not in blocks.
+		rows, columns := exact.NewMatrix(3, max(len(x), 6)), exact.NewMatrix(3, max(len(x), 6))
+		for i, line := range [][]exact.Ball{y, x, y} {
+			copy(rows.Row(i), line)
+			copy(columns.Row(i), line)
+		}
+		z.Set(exact.MatMul(rows, columns.Transpose(), prec).At(1, 2))
 	}),
 	{"pi", "pi", func(generator) []exact.Ball { return nil }, func(z *exact.Ball, _ []exact.Ball, prec uint) { z.Pi(prec) }},
 	unary("round", (*exact.Ball).Round, generator.ball),

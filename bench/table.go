@@ -17,7 +17,7 @@ type row struct {
 	measure func() (timing, error)
 }
 
-// A timing holds the best seconds per operation of each side.
+// A timing holds the seconds per operation of each side.
 type timing struct {
 	ours, theirs float64
 	route        string // how the peer did it

@@ -55,7 +55,8 @@ func NewRun(p *Problem, prec uint, w Workers) *Run {
 	for _, l := range p.Layers {
 		weights, neurons = weights+len(l.Weights.Data), neurons+l.Outputs()
 	}
-	size := min(max((p.X.Rows+15)/16, weights/neurons/2), 128)
+	const mostRows = 48 // as many as a product takes through the weights at a time
+	size := min(max((p.X.Rows+15)/16, weights/neurons/2), mostRows)
 	for from := 0; from < p.X.Rows; from += size {
 		r.blocks = append(r.blocks, Block{len(r.blocks), from, min(from+size, p.X.Rows)})
 	}
