@@ -127,6 +127,34 @@ func TestJobsChangeNothing(t *testing.T) {
 	}
 }
 
+// Repeating the rows leaves the mean loss, and so the step, as it is. But the gradient is
+// then summed over many blocks, in several products.
+func TestRepeatedRowsGiveTheSameStep(t *testing.T) {
+	change := func(copies int) [][]exact.Ball {
+		problem, err := NewProblem(Spec[float64]{
+			Layers: []Layer[float64]{
+				{Weights: [][]float64{{1, -0.5}, {0.25, 2}, {-1, 0.75}}, Bias: []float64{0, 0.125, 1}, Activation: "tanh"},
+				{Weights: [][]float64{{0.75, -1, 0.5}}, Bias: []float64{0.5}},
+			},
+			X: slices.Repeat([][]float64{{0.5, -1}, {1, 0.25}, {-2, 0.1}}, copies),
+			Y: slices.Repeat([][]float64{{1}, {0}, {-1}}, copies),
+		})
+		if err != nil {
+			t.Fatal(err)
+		}
+		return mustCheck(t, problem, Options{}, "identity").Result("identity").Value("f_delta")
+	}
+	few, many := change(1), change(400)
+	if len(many) != 1200 {
+		t.Fatalf("there are %d rows", len(many))
+	}
+	for r, row := range many {
+		if want := &few[r%3][0]; !row[0].Overlaps(want) || !row[0].HasDigits(30) {
+			t.Fatalf("f_Δ on row %d is %v, want %v", r, &row[0], want)
+		}
+	}
+}
+
 func TestBadOptions(t *testing.T) {
 	for _, opts := range []Options{{Digits: -1}, {Digits: MaxDigits + 1}, {Jobs: -1}, {MaxBits: 1}, {Claims: []*Claim{nil}}} {
 		if _, err := Check(t.Context(), loadCase(t, "neuron"), opts); err == nil {
