@@ -160,7 +160,8 @@ func (x *Ball) flip() (flip int64) {
 	return -flip
 }
 
-// shiftFraction sets the little-endian fraction w to 0.m/2^shift, rounded down.
+// shiftFraction sets the little-endian fraction w to 0.m/2^shift, rounded down. It is
+// fixedWords without the test for lost bits, which packing has no use or time for.
 func (x *Ball) shiftFraction(w []uint64, shift uint64) {
 	var above uint64
 	k, s := -(shift / 64), shift%64 // k wraps around to 0 at the word where m begins

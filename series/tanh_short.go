@@ -72,12 +72,8 @@ func shortTerms(decay int64, prec uint) (n int, ok bool) {
 // tanhShortFrom is tanhShort, given t = tanh z and the slope g_1. It sets sum, which may be d,
 // only if it reports true.
 func tanhShortFrom(sum, t, slope, d *exact.Ball, prec uint) bool {
-	decay := -d.Exponent()
-	if _, ok := shortTerms(decay, prec); !ok {
-		return false
-	}
 	var a, b, u exact.Ball
-	if !tanhRatio(&u, a.Mul(t, d, prec), b.Sqr(d, prec), decay, prec) {
+	if !tanhRatio(&u, a.Mul(t, d, prec), b.Sqr(d, prec), -d.Exponent(), prec) {
 		return false
 	}
 	sum.Mul(u.Mul(&u, slope, prec), d, prec)

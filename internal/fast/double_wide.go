@@ -6,6 +6,7 @@ import (
 	"github.com/rkbsverify/rkbsverify/exact"
 	"github.com/rkbsverify/rkbsverify/internal/calc"
 	"github.com/rkbsverify/rkbsverify/internal/floats"
+	"github.com/rkbsverify/rkbsverify/internal/limb"
 )
 
 // A wide encloses a real number within err of hi+lo, where hi is hi+lo rounded.
@@ -49,9 +50,6 @@ func twoProduct(a, b float64) (p, rest float64) {
 	return p, math.FMA(a, b, -p)
 }
 
-// twoTo returns 2^e for −1022 ≤ e ≤ 1023.
-func twoTo(e int) float64 { return math.Float64frombits(uint64(e+1023) << 52) }
-
 // wideOf encloses a finite ball.
 func wideOf(b *exact.Ball) wide {
 	var mid, part exact.Ball
@@ -85,7 +83,7 @@ func (a wide) ldexp(e int) wide {
 	if e < -300 {
 		return wide{err: upward(float64((math.Abs(a.hi) + a.err) * 0x1p-300))}
 	}
-	s := twoTo(e)
+	s := limb.Pow2(e)
 	return wide{float64(a.hi * s), float64(a.lo * s), upward(float64(a.err * s))}
 }
 

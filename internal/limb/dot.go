@@ -69,7 +69,7 @@ func (a *Accumulator) addProductsGo(xs, ys []Operand, first, step, n int) bool {
 		}
 		gap := uint64(top - x.Exp - y.Exp)
 		a.gaps |= gap
-		scale := math.Float64frombits((1023 - gap) << 52)
+		scale := Pow2(-int64(gap))
 		a.Spread += float64(scale * (float64(x.Rad*(Leading(y.M[0])+y.Rad)) + float64(y.Rad*Leading(x.M[0]))))
 		a.Weight += scale
 

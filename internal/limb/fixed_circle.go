@@ -57,10 +57,11 @@ func (a *Angle) Sin(z *Fixed, acc int) (slope float64) {
 	u[fixedLimbs-1] &= 1<<56 - 1
 
 	var square, fourth, s, v Fixed
+	c := &expTables().invFactorial
 	fixedMulAdd(&square, &u, &u, &fixedZero, n)
 	fixedMulAdd(&fourth, &square, &square, &fixedZero, n)
-	alternating(&v, &square, &fourth, t.invFactorial[2:], terms, w, 31)
-	alternating(&s, &square, &fourth, t.invFactorial[3:], terms, w, 31)
+	alternating(&v, &square, &fourth, c[2:], terms, w, 31)
+	alternating(&s, &square, &fourth, c[3:], terms, w, 31)
 	fixedMulAdd(&s, &s, &u, &fixedZero, n)
 	s.sub(&u, &s)
 

@@ -9,10 +9,9 @@ import (
 // than 2^-383.
 
 type sinTable struct {
-	quarterPi    Fixed
-	sin, cos     [202]Fixed // of j/256, up to π/4
-	invFactorial [35]Fixed
-	terms        [FixedBits + 1]uint8 // [w] = n with 2^-8k/k! <= 2^-w for k = 4n+6
+	quarterPi Fixed
+	sin, cos  [202]Fixed           // of j/256, up to π/4
+	terms     [FixedBits + 1]uint8 // [w] = n with 2^-8k/k! <= 2^-w for k = 4n+6
 }
 
 type atanTable struct {
@@ -77,12 +76,10 @@ var sinTables = sync.OnceValue(func() *sinTable {
 		sin.Rsh(sin.Add(sin.Mul(sin, re), &a), tableBits)
 	}
 
-	factorial, w := big.NewInt(1), 0
-	for k := 2; k < len(t.invFactorial); k++ {
-		factorial.Mul(factorial, big.NewInt(int64(k)))
-		t.invFactorial[k] = tableEntry(a.Quo(one, factorial))
-		for ; k >= 6 && k%4 == 2 && w <= FixedBits && w < 8*k+factorial.BitLen(); w++ {
-			t.terms[w] = uint8((k - 6) / 4)
+	for n, w := 0, 0; w <= FixedBits; n++ {
+		k := 4*n + 6
+		for reach := 8*k + a.MulRange(1, int64(k)).BitLen(); w <= FixedBits && w < reach; w++ {
+			t.terms[w] = uint8(n)
 		}
 	}
 	return t

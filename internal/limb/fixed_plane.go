@@ -23,7 +23,7 @@ const (
 // each class has slope below (5/8)/(1-1/4)² < 2 in both, which adds 16·18δ. A and
 // B add less than 4δ. In all that is less than 2^15·δ.
 func PlaneSum(z *Fixed, c [][]Fixed, a, b *Operand, n, s, w int) {
-	var x, y, xx, yy, partial, zero Fixed
+	var x, y, xx, yy, partial Fixed
 	if a.M[0] != 0 {
 		x.SetMantissa(&a.M, a.Exp+1)
 	}
@@ -31,8 +31,8 @@ func PlaneSum(z *Fixed, c [][]Fixed, a, b *Operand, n, s, w int) {
 		y.SetMantissa(&b.M, b.Exp+2)
 	}
 	full := limbsFor(w)
-	fixedMulAdd(&xx, &x, &x, &zero, full)
-	fixedMulAdd(&yy, &y, &y, &zero, full)
+	fixedMulAdd(&xx, &x, &x, &fixedZero, full)
+	fixedMulAdd(&yy, &y, &y, &fixedZero, full)
 
 	var class [2][2]Fixed // by the parities of k and j
 	for k := (n - 1) / 2; k >= 0; k-- {
@@ -44,11 +44,11 @@ func PlaneSum(z *Fixed, c [][]Fixed, a, b *Operand, n, s, w int) {
 	}
 
 	var odd, t Fixed
-	fixedMulAdd(&t, &class[1][0], &y, &zero, full)
+	fixedMulAdd(&t, &class[1][0], &y, &fixedZero, full)
 	z.sub(&class[0][0], &t)
-	fixedMulAdd(&odd, &class[0][1], &x, &zero, full)
-	fixedMulAdd(&t, &class[1][1], &x, &zero, full)
-	fixedMulAdd(&t, &t, &y, &zero, full)
+	fixedMulAdd(&odd, &class[0][1], &x, &fixedZero, full)
+	fixedMulAdd(&t, &class[1][1], &x, &fixedZero, full)
+	fixedMulAdd(&t, &t, &y, &fixedZero, full)
 	if odd.sub(&odd, &t); a.Neg {
 		z.add(z, &odd)
 	} else {

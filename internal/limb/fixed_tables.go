@@ -13,8 +13,8 @@ const tableBits = FixedBits + 64
 
 type expTable struct {
 	ln2          Fixed
-	expm1        [3][256]Fixed // [i][j] = exp(j/256^(i+1)) - 1
-	invFactorial [18]Fixed
+	expm1        [3][256]Fixed        // [i][j] = exp(j/256^(i+1)) - 1
+	invFactorial [34]Fixed            // as far as Sin needs them
 	terms        [FixedBits + 1]uint8 // [w] = n with 2^-24(n+1)/(n+1)! <= 2^-(w+1)
 }
 

@@ -23,7 +23,7 @@ type Operand struct {
 func Leading(m uint64) float64 { return math.Float64frombits(1021<<52 + m>>11) }
 
 // Pow2 returns 2^e for -1022 <= e <= 1023.
-func Pow2(e int64) float64 { return math.Float64frombits(uint64(e+1023) << 52) }
+func Pow2[E int | int64](e E) float64 { return math.Float64frombits(uint64(e+1023) << 52) }
 
 // RadiusAbove returns a bound on the radius of an x below 1. It is exact unless x is below 2^-500.
 func (x *Operand) RadiusAbove() float64 { return float64(x.Rad * Pow2(max(x.Exp, -500))) }

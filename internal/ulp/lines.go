@@ -7,6 +7,7 @@ import (
 	"github.com/rkbsverify/rkbsverify/exact"
 	"github.com/rkbsverify/rkbsverify/internal/expr"
 	"github.com/rkbsverify/rkbsverify/internal/interval"
+	"github.com/rkbsverify/rkbsverify/internal/limb"
 	"github.com/rkbsverify/rkbsverify/internal/value"
 )
 
@@ -58,7 +59,7 @@ func (s *scorer) fit(ctx context.Context, x float64) line {
 	if x == 0 || !finite(x) {
 		return none
 	}
-	near := math.Copysign(power(binade(math.Abs(x))), x)
+	near := math.Copysign(limb.Pow2(binade(math.Abs(x))), x)
 	far, mid := 2*near, float64(1.5*near)
 	ball := func(v float64) *exact.Ball { return new(exact.Ball).SetFloat64(v) }
 	whole := interval.New(value.FromBall(ball(min(near, far))), value.FromBall(ball(max(near, far))), prec)

@@ -8,6 +8,7 @@ import (
 	"github.com/rkbsverify/rkbsverify/exact"
 	"github.com/rkbsverify/rkbsverify/internal/fast"
 	"github.com/rkbsverify/rkbsverify/internal/floats"
+	"github.com/rkbsverify/rkbsverify/internal/limb"
 	"github.com/rkbsverify/rkbsverify/internal/oracle"
 )
 
@@ -67,7 +68,7 @@ func (r *ruler) fromFloats(x, y, hi, lo, err float64, exp int, hugs bool) span {
 		// of two can be in doubt. hi − p is exact; the factor 2 on err covers
 		// the rounding of the sum.
 		low = binade(1.5 * hi)
-		p := power(low)
+		p := limb.Pow2(low)
 		gap := (hi - p) + lo
 		low += exp
 		high = low
@@ -99,20 +100,17 @@ func (r *ruler) fromFloats(x, y, hi, lo, err float64, exp int, hugs bool) span {
 		return unknown
 	}
 	err += float64(0x1p-50*(d+math.Abs(lo)+err)) + 0x1p-900
-	return span{size(max(d-err, 0) * power(low-high)), size(d + err)}
+	return span{size(max(d-err, 0) * limb.Pow2(low-high)), size(d + err)}
 }
 
 // binade returns ⌊log₂ v⌋ for a normal v > 0, and −1023 for a subnormal one.
 func binade(v float64) int { return int(math.Float64bits(v)>>52) - 1023 }
 
-// power returns 2^e, which must be normal.
-func power(e int) float64 { return math.Float64frombits(uint64(e+1023) << 52) }
-
 func scale(v float64, e int) float64 {
 	if e < -1022 || e > 1023 {
 		return math.Ldexp(v, e)
 	}
-	return float64(v * power(e))
+	return float64(v * limb.Pow2(e))
 }
 
 // below reports whether |f(x)| counts as below |p|, a power of two that the

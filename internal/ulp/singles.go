@@ -3,6 +3,8 @@ package ulp
 import (
 	"context"
 	"math"
+
+	"github.com/rkbsverify/rkbsverify/internal/limb"
 )
 
 // A single is a result of Kernel.Single. If there is none, err is infinite.
@@ -122,14 +124,14 @@ func (s *scorer) scoreLoud(ctx context.Context, b *block, i int) (int, error) {
 			case !oneULP && misrounded:
 				// f(x) rounds to the power of two beside it, which is not y.
 				var below bool
-				if below, known = s.below(x, math.Copysign(power(int(field)-1022), f.v)); !below {
+				if below, known = s.below(x, math.Copysign(limb.Pow2(int(field)-1022), f.v)); !below {
 					lo, hi = lo/2, hi/2
 				}
 			case !oneULP:
 				known = false
 			case misrounded && lo <= 0.5:
 				// The tie is half an ulp from y. If f(x) is beyond it, y is not the nearest.
-				half := math.Copysign(power(int(field)-1023-s.t.Precision), f.v-y)
+				half := math.Copysign(limb.Pow2(int(field)-1023-s.t.Precision), f.v-y)
 				side := s.kernel.Side(x, y+half)
 				misrounded, known = side > 0 == (half > 0), side != 0
 			}
