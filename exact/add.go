@@ -1,14 +1,12 @@
 package exact
 
+import "math/big"
+
 // Neg sets z to −x.
 func (z *Ball) Neg(x *Ball) *Ball {
 	refuseNil(z == nil || x == nil)
 	*z = *x
-	if z.form == heap {
-		negated := *z.big
-		negated.man.Neg(&negated.man) // in place, so the words stay shared
-		z.big = &negated
-	} else if z.m[0] != 0 {
+	if z.m[0] != 0 || z.form == heap {
 		z.neg = !z.neg
 	}
 	return z
@@ -85,19 +83,21 @@ func (z *Ball) addGeneral(x, y *Ball, subtract bool, prec uint) *Ball {
 		return z.widenAt(e, prec)
 	}
 	s := getScratch()
-	a, exp := x.midIn(&s.arg)
-	b, bExp := y.midIn(&s.factor)
-	if exp > bExp {
-		a, exp = s.rest.Lsh(a, uint(exp-bExp)), bExp
-	} else if exp < bExp {
-		b = s.rest.Lsh(b, uint(bExp-exp))
+	var xView, yView big.Int
+	xWords, exp := x.midWords(&s.x)
+	yWords, yExp := y.midWords(&s.y)
+	a, b := xView.SetBits(xWords), yView.SetBits(yWords)
+	if exp > yExp {
+		a, exp = s.rest.Lsh(a, uint(exp-yExp)), yExp
+	} else if exp < yExp {
+		b = s.rest.Lsh(b, uint(yExp-exp))
 	}
-	if subtract {
+	if (x.neg != y.neg) != subtract {
 		s.sum.Sub(a, b)
 	} else {
 		s.sum.Add(a, b)
 	}
-	z.setScratch(&s.sum, exp, x.radius().add(y.radius()), prec)
+	z.setLong(x.neg != (s.sum.Sign() < 0), s.sum.Bits(), false, exp, x.radius().add(y.radius()), prec)
 	s.release()
 	return z
 }

@@ -4,7 +4,6 @@ import (
 	"math"
 	"math/big"
 	"math/bits"
-	"slices"
 )
 
 // MaxExp limits binary exponents. A result above 2^MaxExp is unbounded, and
@@ -54,19 +53,7 @@ type Ball struct {
 	neg  bool
 	n    uint8 // m[n:] is zero; if r is 0, no smaller n will do
 	form form
-	big  *heapBall // the whole value, in heap form
-}
-
-// A heapBall is man × 2^exp ± rad with man ≠ 0. It never changes once it is in
-// a Ball, so copies may share it.
-type heapBall struct {
-	man big.Int
-	exp int64
-	rad mag
-
-	// |midpoint| is 0.head × 2^top, where the last bit of head is set if any from there on is.
-	head uint64
-	top  int64
+	big  *big.Word // in heap form, the first word of the midpoint; heap.go says what m holds then
 }
 
 // NewInt returns the exact ball v.
@@ -171,7 +158,7 @@ func (x *Ball) IsUndefined() bool {
 // IsExact reports whether x is a single point.
 func (x *Ball) IsExact() bool {
 	refuseNil(x == nil)
-	return x.form == inline && x.r == 0 || x.form == heap && x.big.rad.isZero()
+	return x.form == inline && x.r == 0 || x.form == heap && x.heapRadius().isZero()
 }
 
 // IsZero reports whether x is exactly 0.
@@ -194,26 +181,27 @@ func (x *Ball) Dyadic() (man *big.Int, exp int64) {
 
 // bigMid returns the midpoint as man × 2^exp. The caller must not change man.
 func (x *Ball) bigMid() (man *big.Int, exp int64) {
-	if x.form == heap {
-		return &x.big.man, x.big.exp
+	w, exp := x.midWords(new(inlineWords))
+	if man = new(big.Int).SetBits(w); x.midSign() < 0 {
+		man.Neg(man) // in place, so the words stay shared
 	}
-	return x.midIn(new(big.Int))
+	return man, exp
 }
 
-// midIn is bigMid, but puts an inline midpoint in space.
-func (x *Ball) midIn(space *big.Int) (man *big.Int, exp int64) {
+// inlineWords is room for an inline midpoint as an integer.
+type inlineWords [inlineLimbs]big.Word
+
+// midWords returns |midpoint| as w × 2^exp, where w is little-endian and its top word is
+// not 0. It puts an inline midpoint in space. The caller must not change w.
+func (x *Ball) midWords(space *inlineWords) (w []big.Word, exp int64) {
 	if x.form == heap {
-		return &x.big.man, x.big.exp
+		return x.heapMid()
 	}
-	n := int(x.n)
-	words := slices.Grow(space.Bits()[:0], n)[:n]
-	for i := range words {
-		words[i] = big.Word(x.m[n-1-i])
+	w = space[:x.n:x.n]
+	for i := range w {
+		w[i] = big.Word(x.m[len(w)-1-i])
 	}
-	if space.SetBits(words); x.neg {
-		space.Neg(space)
-	}
-	return space, x.exp - 64*int64(n)
+	return w, x.exp - 64*int64(x.n)
 }
 
 // Float64 returns a float near the midpoint of x, or NaN if x is not finite.

@@ -9,7 +9,7 @@ import (
 // radius returns the radius of a finite x.
 func (x *Ball) radius() mag {
 	if x.form == heap {
-		return x.big.rad
+		return x.heapRadius()
 	}
 	return newMag(x.r, x.exp)
 }
@@ -17,9 +17,7 @@ func (x *Ball) radius() mag {
 // midSign returns the sign of the midpoint.
 func (x *Ball) midSign() int {
 	switch {
-	case x.form == heap:
-		return x.big.man.Sign()
-	case x.m[0] == 0:
+	case x.m[0] == 0 && x.form != heap:
 		return 0
 	case x.neg:
 		return -1
@@ -30,7 +28,7 @@ func (x *Ball) midSign() int {
 // midHead returns the first 53 bits of |midpoint|, and whether any others are set.
 func (x *Ball) midHead() (head mag, more bool) {
 	if x.form == heap {
-		return mag{float64(int64(x.big.head>>11)) * 0x1p-53, x.big.top}, x.big.head<<53 != 0
+		return mag{float64(int64(x.m[heapHead]>>11)) * 0x1p-53, x.exp}, x.m[heapHead]<<53 != 0
 	}
 	if x.m[0] == 0 {
 		return mag{}, false
@@ -62,7 +60,7 @@ func (z *Ball) Mid(x *Ball) *Ball {
 	refuseNil(z == nil || x == nil)
 	switch x.form {
 	case heap:
-		return z.setBig(&x.big.man, x.big.exp, mag{}, exactPrec)
+		return z.reuseHeap(x, 0, mag{}, exactPrec)
 	case inline:
 		*z = *x
 		z.r = 0
@@ -207,7 +205,8 @@ func (z *Ball) Upper(x *Ball, prec uint) *Ball {
 // midBits returns the number of significant bits in the midpoint.
 func (x *Ball) midBits() uint {
 	if x.form == heap {
-		return uint(x.big.man.BitLen()) - x.big.man.TrailingZeroBits()
+		w, exp := x.heapMid()
+		return uint(x.exp-exp) - trailingZeros(w)
 	}
 	for i := int(x.n) - 1; i >= 0; i-- {
 		if x.m[i] != 0 {

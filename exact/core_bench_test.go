@@ -6,7 +6,7 @@ import (
 )
 
 func BenchmarkArithmetic(b *testing.B) {
-	for _, prec := range []uint{128, 256, 1024} {
+	for _, prec := range []uint{128, 256, 1024, 4096} {
 		x, y := new(Ball).Sqrt(NewInt(2), prec), new(Ball).Sqrt(NewInt(7), prec)
 		for _, op := range []struct {
 			name string

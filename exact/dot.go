@@ -164,12 +164,5 @@ func fractionBits(x *Ball) int {
 // the finite x is below 2^top in magnitude and a multiple of 2^low. If the
 // midpoint is 0, ok is false.
 func (x *Ball) midSpan() (top, low int64, ok bool) {
-	if x.form == heap {
-		man, exp := &x.big.man, x.big.exp
-		return exp + int64(man.BitLen()), exp + int64(man.TrailingZeroBits()), man.Sign() != 0
-	}
-	if x.m[0] == 0 {
-		return 0, 0, false
-	}
-	return x.exp, x.exp - int64(fractionBits(x)), true
+	return x.exp, x.exp - int64(x.midBits()), x.midSign() != 0
 }

@@ -51,14 +51,14 @@ func (z *Ball) dotBig(t *terms, prec uint) *Ball {
 		}
 		rad = rad.add(x.radius().mul(yMid.add(y.radius()))).add(y.radius().mul(xMid))
 
-		a, aExp := x.midIn(&s.arg)
-		b, bExp := y.midIn(&s.factor)
+		a, aExp := x.midWords(&s.x)
+		b, bExp := y.midWords(&s.y)
 		cut := unit - aExp - bExp
 		drop := max(cut, 0) / 64
-		term := limb.Scale(&s.rest, view.SetBits(s.product.Top(a.Bits(), b.Bits(), int(drop))), 64*drop-cut)
-		sum := sums[(1-a.Sign()*b.Sign())/2]
+		term := limb.Scale(&s.rest, view.SetBits(s.product.Top(a, b, int(drop))), 64*drop-cut)
+		sum := sums[(1-x.midSign()*y.midSign())/2]
 		sum.Add(sum, term)
-		if int64(a.TrailingZeroBits()+b.TrailingZeroBits()) < cut {
+		if int64(trailingZeros(a)+trailingZeros(b)) < cut {
 			units++
 		}
 	}

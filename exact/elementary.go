@@ -33,16 +33,11 @@ func (x *Ball) isNarrow() bool {
 	if x.form == inline {
 		return x.r == 0 || x.m[0] != 0 && x.r <= 0.5/(1<<narrowBits) && newMag(x.r, x.exp).exp <= -narrowBits
 	}
-	return x.form == heap && (x.big.rad.isZero() || x.big.rad.exp <= min(0, x.midLower().exp-1)-narrowBits)
+	return x.form == heap && (x.heapRadius().isZero() || x.heapRadius().exp <= min(0, x.exp-1)-narrowBits)
 }
 
 // midExp returns the e with 2^(e−1) ≤ |midpoint| < 2^e, for a midpoint other than 0.
-func (x *Ball) midExp() int64 {
-	if x.form == heap {
-		return x.big.top
-	}
-	return x.exp
-}
+func (x *Ball) midExp() int64 { return x.exp }
 
 // midFloor returns ⌊midpoint⌋, which must be of moderate size.
 func (x *Ball) midFloor() *big.Int {

@@ -2,6 +2,7 @@ package exact
 
 import (
 	"math/big"
+	"slices"
 	"sync/atomic"
 
 	"github.com/rkbsverify/rkbsverify/internal/limb"
@@ -58,12 +59,12 @@ func takeHead(t *big.Int, words int) (steps [tableStages]int) {
 // toFixedInt sets z to midpoint·2^frac, rounded toward 0.
 func (x *Ball) toFixedInt(z *big.Int, frac int64) *big.Int {
 	var view big.Int
-	man, exp := x.midIn(z)
+	w, exp := x.midWords((*inlineWords)(slices.Grow(z.Bits()[:0], inlineLimbs)[:inlineLimbs]))
 	if exp+frac < -64 { // a shift would copy the words that it drops
-		words := min(-(exp+frac)/64, int64(len(man.Bits())))
-		man, exp = limb.DropWords(&view, man, int(words)), exp+64*words
+		words := min(-(exp+frac)/64, int64(len(w)))
+		w, exp = w[words:], exp+64*words
 	}
-	if limb.Scale(z, view.SetBits(man.Bits()), exp+frac); x.midSign() < 0 {
+	if limb.Scale(z, view.SetBits(w), exp+frac); x.midSign() < 0 {
 		z.Neg(z)
 	}
 	return z

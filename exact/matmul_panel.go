@@ -197,7 +197,6 @@ func (p *panel) packRun(row []Ball, l *line, at, digits int) {
 		case x.form == heap:
 			m := x.midUpper()
 			data[midPlane*stride] = planeBound(m.man, l.top-m.exp)
-			flip = int64(x.big.man.Sign()) >> 1
 			x.fixedWords(w, l.top+1-64*int64(size))
 		case x.m[0] == 0:
 			continue
@@ -209,7 +208,7 @@ func (p *panel) packRun(row []Ball, l *line, at, digits int) {
 	}
 }
 
-// flip returns -1 if the inline x has a negative midpoint, and otherwise 0.
+// flip returns -1 if x has a negative midpoint, and otherwise 0.
 func (x *Ball) flip() (flip int64) {
 	if x.neg {
 		flip = 1

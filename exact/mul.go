@@ -26,15 +26,15 @@ func (z *Ball) mulGeneral(x, y *Ball, prec uint) *Ball {
 		return z.setAroundZero(rad)
 	}
 	s := getScratch()
-	a, aExp := x.midIn(&s.arg)
-	b, bExp := y.midIn(&s.factor)
+	a, aExp := x.midWords(&s.x)
+	b, bExp := y.midWords(&s.y)
 	// More than prec bits are left, so the last one can stand for all that were dropped.
-	drop := max(a.BitLen()+b.BitLen()-2-int(min(max(prec, 1), exactPrec)), 0) / 64
-	w := s.product.Top(a.Bits(), b.Bits(), drop)
-	if a.TrailingZeroBits()+b.TrailingZeroBits() < 64*uint(drop) {
+	drop := max(int(x.exp-aExp+y.exp-bExp)-2-int(min(max(prec, 1), exactPrec)), 0) / 64
+	w := s.product.Top(a, b, drop)
+	if trailingZeros(a)+trailingZeros(b) < 64*uint(drop) {
 		w[0] |= 1
 	}
-	z.setLong(a.Sign() != b.Sign(), w, false, aExp+bExp+64*int64(drop), rad, prec)
+	z.setLong(x.neg != y.neg, w, false, aExp+bExp+64*int64(drop), rad, prec)
 	s.release()
 	return z
 }
@@ -56,7 +56,7 @@ func (z *Ball) Ldexp(x *Ball, e int64) *Ball {
 		z.exp += e
 		return z.settle()
 	case heap:
-		return z.setBig(&x.big.man, x.big.exp+e, x.big.rad.ldexp(e), exactPrec)
+		return z.reuseHeap(x, e, x.heapRadius().ldexp(e), exactPrec)
 	}
 	return z.Set(x)
 }

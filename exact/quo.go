@@ -1,6 +1,7 @@
 package exact
 
 import (
+	"math/big"
 	"math/bits"
 )
 
@@ -11,12 +12,12 @@ func (z *Ball) Quo(x, y *Ball, prec uint) *Ball {
 		return z.quoInline(x, y, prec)
 	}
 	switch {
-	case x.form == heap && y.form == heap && y.big.rad.exp < y.big.top-64 && !y.big.rad.isZero():
+	case x.form == heap && y.form == heap && y.heapRadius().exp < y.exp-64 && !y.heapRadius().isZero():
 		// |y| > (1 − 2^−64)·|midpoint|, which is above the float before the head. In the bound
 		// of quoNarrow, inflate makes up for two roundings and its own.
-		a, b, t := x.midUpper(), y.midLower(), y.big.rad
+		a, b, t := x.midUpper(), y.midLower(), y.heapRadius()
 		shift := newMag(a.man/b.man*t.man*inflate, a.exp-b.exp+t.exp)
-		return z.quoLong(x, y, x.big.rad.add(shift).quo(mag{floatBelow(b.man), b.exp}), prec)
+		return z.quoLong(x, y, x.heapRadius().add(shift).quo(mag{floatBelow(b.man), b.exp}), prec)
 	case x.IsUndefined() || y.Sign() == 0:
 		return z.SetUndefined()
 	case !x.IsFinite() || x.IsZero():
@@ -52,10 +53,11 @@ func (z *Ball) quoNarrow(x, y *Ball, prec uint) *Ball {
 // quoLong sets z to the quotient of two midpoints other than 0, ± rad.
 func (z *Ball) quoLong(x, y *Ball, rad mag, prec uint) *Ball {
 	s := getScratch()
-	a, aExp := x.midIn(&s.arg)
-	b, bExp := y.midIn(&s.factor)
-	shift := s.quotient.Leading(&s.sum, a, b, int(max(prec, 1)))
-	z.setLong(a.Sign() != b.Sign(), s.sum.Bits(), false, aExp-shift-bExp, rad, prec)
+	a, aExp := x.midWords(&s.x)
+	b, bExp := y.midWords(&s.y)
+	var u, v big.Int
+	shift := s.quotient.Leading(&s.sum, u.SetBits(a), v.SetBits(b), int(max(prec, 1)))
+	z.setLong(x.neg != y.neg, s.sum.Bits(), false, aExp-shift-bExp, rad, prec)
 	s.release()
 	return z
 }

@@ -17,7 +17,7 @@ func (z *Ball) Round(x *Ball, prec uint) *Ball {
 		if prec > inlineBits && x.midBits() <= prec {
 			return z.Set(x)
 		}
-		return z.setBig(&x.big.man, x.big.exp, x.big.rad, prec)
+		return z.reuseHeap(x, 0, x.heapRadius(), prec)
 	}
 	*z = *x
 	if 64*uint(z.n) > prec {
@@ -128,8 +128,11 @@ func (z *Ball) widen(e mag) *Ball {
 			return z.setInlineRadius(rad)
 		}
 	}
-	man, exp := z.bigMid()
-	return z.setBig(man, exp, rad, exactPrec)
+	if z.form == heap {
+		return z.reuseHeap(z, 0, rad, exactPrec)
+	}
+	w, exp := z.midWords(new(inlineWords))
+	return z.setLong(z.neg, w, true, exp, rad, exactPrec)
 }
 
 // setWords sets z to ±w × 2^exp ± rad, for a little-endian integer w.
@@ -221,7 +224,6 @@ func (z *Ball) setLong(neg bool, w []big.Word, lasting bool, exp int64, rad mag,
 	}
 	span := size - uint(64*low+bits.TrailingZeros(uint(last)))
 	w, exp = w[low:], exp+64*int64(low)
-	var h *heapBall
 	switch gap := rad.exp - top; {
 	case span <= inlineBits && (rad.isZero() || gap > minRadiusExp):
 		var kept [inlineLimbs + 1]big.Word
@@ -231,36 +233,20 @@ func (z *Ball) setLong(neg bool, w []big.Word, lasting bool, exp int64, rad mag,
 	case !rad.isZero() && (gap > maxRadiusExp || rad.exp > MaxExp):
 		return setInline(z, neg, w, exp, rad, inlineBits) // its own rounding covers the bits left in w[0]
 	case lasting:
-		h = new(heapBall)
-		h.man.SetBits(w)
-	default:
-		var words []big.Word
-		h, words = newHeapBall(len(w))
-		copy(words, w)
-		words[0] = last
-		h.man.SetBits(words)
+		return z.setHeap(neg, w, top, rad)
 	}
-	if neg {
-		h.man.Neg(&h.man)
-	}
-	rad.exp = max(rad.exp, -2*MaxExp)
-	w, shift := h.man.Bits(), -size%64
-	h.exp, h.rad, h.top, h.head = exp, rad, top, uint64(w[len(w)-1])<<shift
-	if len(w) > 1 {
-		h.head |= uint64(w[len(w)-2]) >> 1 >> (63 - shift)
-	}
-	if span > 64 {
-		h.head |= 1
-	}
-	*z = Ball{form: heap, big: h}
-	return z
+	words := make([]big.Word, len(w))
+	copy(words, w)
+	words[0] = last
+	return z.setHeap(neg, words, top, rad)
 }
 
 // fixedWords sets the little-endian w to ⌊|midpoint| / 2^exp⌋, which must fit,
 // and reports whether that dropped anything.
 func (x *Ball) fixedWords(w []uint64, exp int64) (inexact bool) {
 	if x.form == heap {
-		return shiftWords(w, x.big.man.Bits(), x.big.exp-exp)
+		src, from := x.heapMid()
+		return shiftWords(w, src, from-exp)
 	}
 	src := [inlineLimbs]uint64{x.m[4], x.m[3], x.m[2], x.m[1], x.m[0]}
 	return shiftWords(w, src[inlineLimbs-x.n:], x.exp-64*int64(x.n)-exp)

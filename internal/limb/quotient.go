@@ -7,7 +7,10 @@ import (
 )
 
 // A ShortQuotient is scratch space for the leading bits of quotients.
-type ShortQuotient struct{ rest, divisor big.Int }
+type ShortQuotient struct {
+	rest, divisor big.Int
+	product       ShortProduct
+}
 
 // Leading sets z to an integer of more than size bits that is less than 1 from 2^e·|x/y|,
 // and returns e. Cutting z to size bits gives what cutting the true quotient does, and
@@ -22,10 +25,11 @@ func (p *ShortQuotient) Leading(z, x, y *big.Int, size int) (e int64) {
 		up, normal := int64(64*(m+2)-1-a.BitLen()), int64(64*n-b.BitLen())
 		q := resize(z.Bits(), m)
 		v := b.Bits()
+		p.rest.SetBits(resize(p.rest.Bits(), 3*(m+2))[:0]) // with room for divideHalves
 		if normal > 0 {
 			v = p.divisor.Lsh(&b, uint(normal)).Bits()
 		}
-		if divideHeads(q, Scale(&p.rest, &a, up).Bits(), v) && uint32(q[0]) != 0 {
+		if p.divideHalves(q, Scale(&p.rest, &a, up).Bits(), v) && uint32(q[0]) != 0 {
 			z.SetBits(q)
 			return up + 64*int64(n-2) - normal
 		}
@@ -37,9 +41,38 @@ func (p *ShortQuotient) Leading(z, x, y *big.Int, size int) (e int64) {
 	return e
 }
 
+// halfWords is the least length of half a quotient, and of its divisor, at which one product gains on the columns.
+const halfWords = 20
+
+// divideHalves is divideHeads for a long q. It overwrites w.
+//
+// Whatever the upper words h of q are, the lower k are those of the quotient of R = u − h·v·B^k.
+// Both terms of r = w − ⌊h·v/B^(n−2−k)⌋ are rounded down, so R is less than B^(n−2) below a number whose
+// leading words are r. That is within the B^(n−1) that each word of h is allowed to leave out.
+func (p *ShortQuotient) divideHalves(q, w, v []big.Word) bool {
+	n := len(v)
+	k := min(len(q)/2, n-2)
+	if k < halfWords || 4*k < len(q) {
+		return divideHeads(q, w, v)
+	}
+	// The upper half gets a copy of its words, past the end of those in use.
+	w = append(w, w[k:]...)
+	w, upper := w[:len(q)+2], w[len(q)+2:]
+	if !p.divideHalves(q[k:], upper, v) {
+		return false
+	}
+	var r, taken big.Int
+	r.SetBits(w).Sub(&r, taken.SetBits(p.product.Top(q[k:], v, n-2-k)))
+	if r.Sign() < 0 || len(r.Bits()) > k+2 {
+		return false
+	}
+	clear(w[copy(w, r.Bits()):])
+	return (w[k+1] < v[n-1] || w[k+1] == v[n-1] && w[k] < v[n-2]) && p.divideHalves(q[:k], w[:k+2], v)
+}
+
 // divideHeads sets q to within less than 1 of u/v, for any u whose leading words are
-// w = ⌊u/B^(n−2)⌋. v has n ≥ 2 words and its top bit set, and w has two more than q and its
-// top bit clear. It reports false in the rare case that a word of q would need a correction.
+// w = ⌊u/B^(n−2)⌋. v has n ≥ 2 words and its top bit set, and w has two more than q, of
+// which the leading two are below those of v. It reports false in the rare case that a word of q would need a correction.
 //
 // This is long division by columns: each word of q comes from the two leading words of v, once
 // the column's products with the earlier words are subtracted. The columns below w are

@@ -14,6 +14,13 @@ func TestLeadingCutsLikeTheTrueQuotient(t *testing.T) {
 	var p ShortQuotient
 	for i := range effort.Trials(6000) {
 		x, y, size := longValue(randomLong(rng)), longValue(randomLong(rng)), 1+rng.IntN(1500)
+		if i%4 == 0 { // long enough to go by halves
+			for range 1 + rng.IntN(6) {
+				x.Mul(x, longValue(randomLong(rng)))
+				y.Add(y.Lsh(y, 1000), longValue(randomLong(rng)))
+			}
+			size += rng.IntN(12000)
+		}
 		y.Rsh(y, rng.UintN(64))
 		if i%3 == 0 { // exact, or as good as exact
 			x.Add(x.Mul(x, y), big.NewInt(rng.Int64N(3)-1))
@@ -32,6 +39,33 @@ func TestLeadingCutsLikeTheTrueQuotient(t *testing.T) {
 		want, rest := new(big.Int).QuoRem(&num, den.Lsh(&den, cut), &gap)
 		if (rest.Sign() == 0) != (z.TrailingZeroBits() >= cut) || want.Cmp(z.Rsh(&z, cut)) != 0 {
 			t.Fatalf("%x/%x is cut wrongly at %d bits", x, y, size)
+		}
+	}
+}
+
+// Leading has a slow way out, which would hide a fast one that always gives up.
+func TestDivideHalvesFinishes(t *testing.T) {
+	rng := rand.New(rand.NewPCG(8, 19))
+	words := func(n int) []big.Word {
+		w := make([]big.Word, n)
+		for i := range w {
+			w[i] = big.Word(rng.Uint64())
+		}
+		return w
+	}
+	var p ShortQuotient
+	for range effort.Trials(300) {
+		q, v := make([]big.Word, 2*halfWords+rng.IntN(200)), words(halfWords+rng.IntN(200))
+		w := words(len(q) + 2)
+		w[len(w)-1] >>= 1
+		v[len(v)-1] |= 1 << 63
+		u := longValue(w)
+		u.Lsh(u, uint(64*(len(v)-2)))
+		if !p.divideHalves(q, slices.Clone(w), v) {
+			t.Fatalf("%d words by %d gave up", len(q), len(v))
+		}
+		if u.Sub(u, new(big.Int).Mul(longValue(q), longValue(v))).CmpAbs(longValue(v)) >= 0 {
+			t.Fatalf("%d words by %d leave %x", len(q), len(v), u)
 		}
 	}
 }

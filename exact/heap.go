@@ -1,0 +1,60 @@
+package exact
+
+import (
+	"math"
+	"math/big"
+	"math/bits"
+	"unsafe"
+)
+
+// In heap form only the words of the midpoint are on the heap. They hold no pointer, so the
+// collector need not read them, and they never change, so copies share them. Neither the first nor the
+// last is 0. exp and neg mean what they do inline. m[0], n and r are 0, which keeps the inline
+// kernels away, and the other limbs hold the rest of the ball.
+const (
+	heapHead   = 1 + iota // the first 64 bits of the midpoint, of which the last is set if any from there on is
+	heapLength            // the number of words
+	heapRadMan            // the radius, as a mag
+	heapRadExp
+)
+
+// heapMid is midWords for a ball in heap form.
+func (x *Ball) heapMid() (w []big.Word, exp int64) {
+	w = unsafe.Slice(x.big, x.m[heapLength])
+	return w, x.exp - int64(64*len(w)-bits.LeadingZeros(uint(w[len(w)-1])))
+}
+
+// heapRadius is radius for a ball in heap form.
+func (x *Ball) heapRadius() mag {
+	return mag{math.Float64frombits(x.m[heapRadMan]), int64(x.m[heapRadExp])}
+}
+
+// setHeap sets z to ±0.w × 2^top ± rad, and keeps w.
+func (z *Ball) setHeap(neg bool, w []big.Word, top int64, rad mag) *Ball {
+	n := len(w)
+	shift := uint(bits.LeadingZeros(uint(w[n-1]))) & 63
+	head := uint64(w[n-1]) << shift
+	if n > 1 {
+		if head |= uint64(w[n-2]) >> 1 >> (63 - shift); n > 2 || w[0]<<shift != 0 {
+			head |= 1
+		}
+	}
+	z.m = [inlineLimbs]uint64{heapHead: head, heapLength: uint64(n), heapRadMan: math.Float64bits(rad.man), heapRadExp: uint64(max(rad.exp, -2*MaxExp))}
+	z.exp, z.r, z.neg, z.n, z.form, z.big = top, 0, neg, 0, heap, &w[0]
+	return z
+}
+
+// reuseHeap sets z to the midpoint of x, which is in heap form, times 2^e, ± rad. It shares the words if it can.
+func (z *Ball) reuseHeap(x *Ball, e int64, rad mag, prec uint) *Ball {
+	w, exp := x.heapMid()
+	return z.setLong(x.neg, w, true, exp+e, rad, prec)
+}
+
+// trailingZeros counts the low bits that are 0 in a w that is not 0.
+func trailingZeros(w []big.Word) uint {
+	i := 0
+	for w[i] == 0 {
+		i++
+	}
+	return uint(64*i + bits.TrailingZeros(uint(w[i])))
+}
