@@ -3,6 +3,7 @@ package fn
 import (
 	"math/big"
 	"math/bits"
+	"sync"
 
 	"github.com/rkbsverify/rkbsverify/internal/limb"
 	"github.com/rkbsverify/rkbsverify/internal/real/analytic"
@@ -11,7 +12,7 @@ import (
 
 // At high precision, tanh's coefficients come from two linear recurrences on
 // integers, whose errors are bounded in advance: the early ones from the powers of
-// tanh, and the late ones from its poles.
+// sech², and the late ones from its poles.
 
 // Logarithms are held as integer multiples of 2^−logShift.
 const logShift = 16
@@ -61,7 +62,7 @@ func tanhLong(g []ball, z *ball, prec uint, taper float64) {
 		guard := 3 * int64(bits.Len(uint(order)))
 		relative.start, u.start = relative.start-guard, u.start-guard
 		// More poles are taken until they cost as much as the coefficients that they save.
-		const termsPerPole = 3
+		const termsPerPole = 48
 		poles, first := planPoles(size, len(g), u, func(first, k int) bool { return first <= termsPerPole*k })
 		tanhFromPowers(g[:first], size, relative)
 		tanhFromNearPoles(g, first, size, poles, u)
@@ -76,63 +77,83 @@ func tanhLong(g []ball, z *ball, prec uint, taper float64) {
 // tanhSlopeExponent estimates log2 g_1(z) from below, for 0 ≤ z < 64.
 func tanhSlopeExponent(z *ball) int64 { return -int64(3*z.Float64()) - 1 }
 
-// rowUnit returns the exponent of an error ε_j for row j of the n in tanhFromPowers,
-// given that 2^logFactorial ≤ j!. If each row brings in errors of at most ε_j, and the first
-// of 2ε_1, then w(l,1)/l! is off by less than u_l.
+// rowUnit returns the exponent of an error ε_j for row j of the odd ones up to n in tanhFromPowers, given
+// that 2^logFactorial ≤ j!. If each row brings in errors of at most ε_j, and the first of 2ε_1,
+// then row l has its two first entries to within l!·v_l, where v_l = min(u_l, u_(l+1)).
 //
-// With a plus sign the recurrence is that of the powers of tan, which are all 1 at π/4.
-// So row j moves w(l,1) by at most ε_j times derivative m = l − j of tan there. By its
-// poles that is at most 2·m!·(4/π)^m, and 4/π < 2^(3/8). With
+// With a plus sign the recurrence is that of the powers of csch², which are all 1 at x = asinh 1.
+// So row j moves them by at most ε_j times derivative m = l − j of csch² there. By its poles that
+// is at most (m+1)!·x^−m·Σ |x − iπk|^−2 < 1.63·(m+1)!·2^(3m/16). With
 //
-//	ε_j ≤ j!·u_j·2^(−(n−j)·max(fall + 3/8, 0))/4,
+//	ε_j ≤ j!·v_j·2^(−(last−j)·max(fall + 3/16, 0))/8,
 //
-// a row j < l therefore moves w(l,1)/l! by at most u_l/(2·C(l,j)) ≤ u_l/(2l). With the first
-// counted twice, these rows add u_l/2. Row l adds u_l/4, or twice that if it is the only one.
+// a row j < l therefore adds at most 1.63·(m+1)/(8·C(l,j)) of what is allowed. The ratio (m+1)/C(l,j) is 1
+// for the first row, which counts twice, and at most 2/l for each of the fewer than l/2 others. Row l
+// adds 1/8, or twice that if it is the only one. The sum is below 3/4.
 func (u grid) rowUnit(j, n int, logFactorial int64) int64 {
-	growth := max(u.fall+3<<(logShift-3), 0)
-	return logFactorial + u.below(j) + (-int64(n-j)*growth)>>logShift - 2
+	last, growth := (n-1)|1, max(u.fall+3<<(logShift-4), 0)
+	return logFactorial + min(u.below(j), u.below(j+1)) + (-int64(last-j)*growth)>>logShift - 3
 }
+
+var ladders = sync.Pool{New: func() any { return new(limb.Ladder) }}
 
 // tanhFromPowers fills g[1:], to within about g_1·u_l.
 //
-// With y = tanh z, let w(l,p) be the l-th derivative of y^p over g_1. Then
-// w(1,p) = p·y^(p−1) and w(l+1,p) = p·(w(l,p−1) − w(l,p+1)), which needs no long
-// product, and g_l = g_1·w(l,1)/l!.
+// With t = tanh z and s = g_1 = sech² z, the second derivative of s^p is 4p²·s^p − 2p(2p+1)·s^(p+1),
+// which needs no long product. So does that of the first derivative, −2t·p·s^p. Row l = 1, 3, …
+// holds, for p = 1, 2, …, derivative l − 1 of s^p over s, and derivative l over −2ts. Its first two entries
+// are l!·g_l/s and −(l+1)!·g_(l+1)/(2ts).
 func tanhFromPowers(g []ball, z *ball, u grid) {
-	n, factorial := len(g)-1, calc.Int(1)
-	unit := u.rowUnit(1, n, 0)
-	row := integers(n+1, int(-unit)/64+4)
-	var y, power, term ball
-	work := uint(max(-unit, 0)) + 2*uint(bits.Len(uint(n))) + analytic.FixedGuard
-	y.Tanh(z, work)
-	power.SetInt64(1)
-	for p := 1; p <= n; p++ {
-		analytic.ToFixed(&row[p], term.MulInt(&power, int64(p), work), unit)
-		power.Mul(&power, &y, work)
-	}
+	n := len(g) - 1
+	rows := (n + 1) / 2
+	words := int(max(-u.rowUnit(1, n, 0), 0)+63) / 64
+	unit, work := -64*int64(words), 64*uint(words+1)+analytic.FixedGuard
+	var t, term ball
+	slope := tanhSlope(*z, *t.Tanh(z, work), work)
+	row := ladders.Get().(*limb.Ladder)
+	defer ladders.Put(row)
+	firstRow(row, rows, &slope, words)
 
-	slope := tanhSlope(*z, y, work)
-	factor := slope // g_1/l!
-	var difference, small big.Int
-	next := integers(n+1, int(-unit)/64+4)
-	for l := 1; ; l++ {
-		prec := uint(max(-u.below(l), analytic.RoughBits)) + 16
-		g[l].Mul(g[l].SetDyadic(&row[1], unit), &factor, prec)
-		g[l].AddError(&g[l], term.Ldexp(&slope, u.above(l)))
-		if l == n {
+	factors := [2]ball{slope, t} // s/l! and −2ts/(l+1)!
+	factors[1].Neg(factors[1].Mul(&t, &slope, work))
+	factorial := *calc.Int(1)
+	var entry big.Int
+	for l := 1; ; l += 2 {
+		for i := range min(2, n+1-l) {
+			c, prec := &g[l+i], uint(max(-u.below(l+i), analytic.RoughBits))+16
+			c.Mul(c.SetDyadic(row.Get(&entry, i), unit), &factors[i], prec)
+			c.AddError(c, term.Ldexp(&slope, u.above(l+i))) // as 2t·l!/(l+1)! ≤ 1
+		}
+		if l+2 > n {
 			return
 		}
-		factor.QuoInt(&factor, int64(l+1), min(work, uint(max(-u.below(l), -u.below(n), analytic.RoughBits))+analytic.FixedGuard))
-		factorial.MulInt(factorial, int64(l+1), analytic.RoughBits)
-		drop := max(u.rowUnit(l+1, n, exponentBelow(factorial))-unit, 0) &^ 63
-		unit += drop
-		for p := 1; p <= n-l; p++ {
-			next[p].Mul(difference.Sub(&row[p-1], &row[p+1]), small.SetUint64(uint64(p)))
-			if drop > 0 {
-				next[p].Rsh(&next[p], uint(drop))
-			}
+		for i := range factors {
+			factors[i].QuoInt(&factors[i], int64(l+i+1)*int64(l+i+2), min(work, uint(max(-u.below(l), -u.below(n), analytic.RoughBits))+analytic.FixedGuard))
 		}
-		row, next = next, row
+		// Row l is read, so it can now bring in its own error.
+		drop := max(u.rowUnit(l, n, exponentBelow(&factorial))-unit, 0) / limb.LadderDigit
+		row.Step(int(drop))
+		unit += drop * limb.LadderDigit
+		factorial.MulInt(&factorial, int64(l+1)*int64(l+2), analytic.RoughBits)
+	}
+}
+
+// firstRow sets the row to s^(p−1) and p·s^(p−1) for p up to count, with fractions of that many words
+// and errors under 2. s must lie in [0, 1], and have a radius under 2^(−64·(words+1)).
+//
+// The powers have a word more, in which s is off by under 2. Each product then adds under 4, and
+// 4p² of those units are less than one of the row's.
+func firstRow(row *limb.Ladder, count int, s *ball, words int) {
+	row.Reset(2*count, 64*words+bits.Len(uint(count))+1)
+	var base, power, multiple, small, view big.Int
+	var product limb.ShortProduct
+	analytic.ToFixed(&base, s, -64*int64(words+1))
+	power.SetBit(&power, 64*(words+1), 1)
+	for p := uint64(1); p <= uint64(count); p++ {
+		for i, x := range [2]*big.Int{&power, multiple.Mul(&power, small.SetUint64(p))} {
+			row.Set(2*int(p-1)+i, limb.DropWords(&view, x, 1).Bits(), 4*p*p, 2*p*(2*p+1))
+		}
+		product.High(&power, &power, &base, words+1)
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"github.com/rkbsverify/rkbsverify/exact"
 	"github.com/rkbsverify/rkbsverify/internal/effort"
+	"github.com/rkbsverify/rkbsverify/internal/limb"
 	"github.com/rkbsverify/rkbsverify/internal/real/analytic"
 	"github.com/rkbsverify/rkbsverify/internal/real/calc"
 )
@@ -23,6 +24,9 @@ func TestTanhLong(t *testing.T) {
 		order, prec, taper := 2+rng.IntN(130), uint(2+rng.IntN(500)), 0.0
 		if i%3 > 0 {
 			taper = min(float64(rng.Float64()*[]float64{2, 40}[i%2]), float64(prec))
+		}
+		if i%10 == 9 { // far enough for the poles to take over from the powers
+			order, prec = order+150, prec+shortBits
 		}
 		got, want := make([]exact.Ball, order+1), make([]exact.Ball, order+1)
 		tanhLong(got, z, prec, taper)
@@ -69,21 +73,36 @@ func TestGridBracketsItsUnits(t *testing.T) {
 // Real roundings are rare and cancel. Here every entry of every row errs by all that it
 // may, and with the worst sign.
 func TestErrorTermsOfTheRowsOfPowers(t *testing.T) {
-	for _, u := range []grid{{-100, 42697}, {-100, 6 << logShift}, {-100, -24576}, {-100, -123457}} {
-		for _, n := range []int{1, 2, 3, 8, 60} {
-			row, factorial, fullest := make([]exact.Ball, n+1), big.NewInt(1), 0.0
-			for l := 1; l <= n; l++ {
-				factorial.Mul(factorial, big.NewInt(int64(l)))
+	for _, u := range []grid{{-100, 42697}, {-100, 6 << logShift}, {-100, -12288}, {-100, -123457}} {
+		for _, n := range []int{1, 2, 3, 8, 61, 120} {
+			row, factorial, fullest := make([]exact.Ball, n+3), big.NewInt(1), 0.0
+			for l := 1; l <= n; l += 2 {
+				factorial.MulRange(1, int64(l))
 				own := ldexp(calc.Int(int64(max(3-l, 1))), u.rowUnit(l, n, int64(factorial.BitLen()-1)))
-				next := make([]exact.Ball, n+1)
-				for p := 1; p <= n-l+1; p++ {
-					next[p] = *rough.Add(own, rough.Mul(calc.Int(int64(p)), rough.Add(&row[p-1], &row[min(p+1, n)])))
+				for p := int64(1); p <= int64(n-l)/2+1; p++ {
+					row[p] = *rough.Add(own, rough.Mul(calc.Int(4*p*p), &row[p]), rough.Mul(calc.Int(2*p*(2*p+1)), &row[p+1]))
 				}
-				row = next
-				fullest = max(fullest, rough.Quo(&row[1], rough.Mul(new(exact.Ball).SetInt(factorial), trueUnit(u, l))).Float64())
+				allowed := rough.Mul(new(exact.Ball).SetInt(factorial), rough.Min(trueUnit(u, l), trueUnit(u, l+1)))
+				fullest = max(fullest, rough.Quo(&row[1], allowed).Float64())
 			}
-			if fullest >= 1 || fullest < 1.0/16 {
+			if fullest >= 0.75 || fullest < 1.0/32 {
 				t.Errorf("%d rows on %v err by up to %v units", n, u, fullest)
+			}
+		}
+	}
+}
+
+// Near 1 the errors of the powers do not die away, and the midpoint of s is as far off as it may be.
+func TestErrorTermsOfTheFirstRow(t *testing.T) {
+	const count, words, c = 300, 2, calc.Prec(600)
+	var row limb.Ladder
+	for _, s := range []*exact.Ball{c.Frac(1, 1), c.Frac(1<<40-3, 1<<40+1), c.Frac(1, 3)} {
+		off := ldexp(c.Frac(-99, 100), -64*(words+1))
+		firstRow(&row, count, new(exact.Ball).AddError(c.Add(s, off), off), words)
+		for e := range 2 * count {
+			want := ldexp(c.Mul(c.PowInt(s, int64(e/2)), calc.Int(int64(1+e/2*(e%2)))), 64*words)
+			if miss := c.Sub(want, new(exact.Ball).SetInt(row.Get(new(big.Int), e))); !calc.Abs(miss).Less(c.Frac(17, 16)) {
+				t.Fatalf("entry %d for s = %v errs by %v", e, s, miss)
 			}
 		}
 	}

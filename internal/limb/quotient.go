@@ -35,7 +35,15 @@ func (p *ShortQuotient) Leading(z, x, y *big.Int, size int) (e int64) {
 		}
 	}
 	e = max(int64(size+2+b.BitLen()-a.BitLen()), 0)
-	if z.QuoRem(Scale(&p.divisor, &a, e), &b, &p.rest); p.rest.Sign() != 0 {
+	var inexact bool
+	if v := b.Bits(); len(v) == 1 {
+		inexact = quoWords(Scale(z, &a, e).Bits(), v[0]) != 0
+		z.SetBits(z.Bits())
+	} else {
+		z.QuoRem(Scale(&p.divisor, &a, e), &b, &p.rest)
+		inexact = p.rest.Sign() != 0
+	}
+	if inexact {
 		z.Bits()[0] |= 1
 	}
 	return e
@@ -165,10 +173,12 @@ func QuoSigned(z []big.Word, d big.Word) {
 	Complement(z)
 }
 
-func quoWords(z []big.Word, d big.Word) {
+// quoWords divides z by d, and returns the remainder.
+func quoWords(z []big.Word, d big.Word) uint {
 	var q, r uint
 	for i := len(z) - 1; i >= 0; i-- {
 		q, r = bits.Div(r, uint(z[i]), uint(d))
 		z[i] = big.Word(q)
 	}
+	return r
 }

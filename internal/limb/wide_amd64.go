@@ -42,3 +42,8 @@ func addPairsWide(c *[3][TileSize]int64, a, b []float64, aSums, bSums *PairSums,
 func integersWide(words *[TileSize]uint64, last *[TileSize]int64, groups int) {
 	integersAVX512(words, last, groups)
 }
+
+func ladderWide(tops *[Lanes]uint64, digits [][Lanes]uint64, factors [][2][Lanes]uint64, stride, length, drop int) {
+	_ = digits[len(factors)*stride+drop+length-1]
+	ladderAVX512(tops, &digits[0], &factors[0], len(factors), 8*Lanes*stride, length, 8*Lanes*drop)
+}

@@ -1711,3 +1711,57 @@ loop7:
 	VMOVDQU64   Z11, 384(AX)
 	VZEROUPPER
 	RET
+
+// func ladderAVX512(tops *[8]uint64, digits *[8]uint64, factors *[2][8]uint64, blocks int, stride int, length int, drop int)
+// Requires: AVX, AVX512F, AVX512IFMA
+TEXT ·ladderAVX512(SB), NOSPLIT, $0-56
+	MOVQ         digits+8(FP), AX
+	MOVQ         factors+16(FP), CX
+	MOVQ         blocks+24(FP), DX
+	MOVQ         drop+48(FP), BX
+	MOVQ         stride+32(FP), SI
+	ADDQ         BX, SI
+	MOVQ         $+4503599627370495, DI
+	VPBROADCASTQ DI, Z1
+	VPXORQ       Z0, Z0, Z2
+
+block:
+	VMOVDQU64 (CX), Z3
+	VMOVDQU64 64(CX), Z4
+	MOVQ      length+40(FP), R8
+	MOVQ      AX, DI
+	VMOVDQA64 Z4, Z5
+	VPXORQ    Z0, Z0, Z6
+
+digit:
+	VMOVDQU64   (DI)(BX*1), Z7
+	VMOVDQU64   (DI)(SI*1), Z8
+	VALIGNQ     $0x02, Z7, Z8, Z8
+	VPXORQ      Z1, Z8, Z8
+	VMOVDQA64   Z5, Z9
+	VPMADD52LUQ Z7, Z3, Z9
+	VPMADD52LUQ Z8, Z4, Z9
+	VPXORQ      Z5, Z5, Z5
+	VPMADD52HUQ Z7, Z3, Z5
+	VPMADD52HUQ Z8, Z4, Z5
+	VPADDQ      Z6, Z9, Z9
+	VPSRLQ      $0x34, Z9, Z6
+	VPANDQ      Z1, Z9, Z7
+	VMOVDQU64   Z7, (DI)
+	ADDQ        $0x40, DI
+	DECQ        R8
+	JNZ         digit
+	VPSLLQ      $0x0c, Z7, Z3
+	VPSRAQ      $0x3f, Z3, Z3
+	VPANDQ      Z1, Z3, Z3
+	VPXORQ      Z3, Z7, Z3
+	VPORQ       Z3, Z2, Z2
+	MOVQ        stride+32(FP), DI
+	ADDQ        DI, AX
+	ADDQ        $0x00000080, CX
+	DECQ        DX
+	JNZ         block
+	MOVQ        tops+0(FP), AX
+	VMOVDQU64   Z2, (AX)
+	VZEROUPPER
+	RET

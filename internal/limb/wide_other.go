@@ -12,5 +12,8 @@ func wideDot(_, _, _ *wideFixed, _, _, _ int, _ *[Lanes]int64)                  
 func pairWide(_ *PairSums, _, _, _ []float64, _, _ int)                         { panic(noWide) }
 func addPairsWide(_ *[3][TileSize]int64, _, _ []float64, _, _ *PairSums, _ int) { panic(noWide) }
 func integersWide(*[TileSize]uint64, *[TileSize]int64, int)                     { panic(noWide) }
+func ladderWide(_ *[Lanes]uint64, _ [][Lanes]uint64, _ [][2][Lanes]uint64, _, _, _ int) {
+	panic(noWide)
+}
 
 const noWide = "limb: no AVX-512"

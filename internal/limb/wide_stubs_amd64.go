@@ -27,3 +27,6 @@ func integersAVX512(words *[48]uint64, last *[48]int64, groups int)
 
 //go:noescape
 func dotAVX512(z *[7][8]uint64, x *[7][8]uint64, y *[7][8]uint64, terms int, limbs int, degree int, ends *[8]int64)
+
+//go:noescape
+func ladderAVX512(tops *[8]uint64, digits *[8]uint64, factors *[2][8]uint64, blocks int, stride int, length int, drop int)

@@ -27,6 +27,7 @@ func wideAssembly() {
 	addPairsWide()
 	integersWide()
 	dotWide()
+	ladderWide()
 }
 
 // vec emits an instruction into a new register, and mask one into a new mask.

@@ -8,6 +8,9 @@ import (
 	"github.com/rkbsverify/rkbsverify/series"
 )
 
+// inlineBits is the precision up to which balls do not allocate.
+const inlineBits = 320
+
 // A taylor is an activation's series at one z, kept so that many values of σ can
 // share its coefficients.
 type taylor struct {
@@ -131,7 +134,7 @@ func (t *taylor) sigma(u *taylor, zeta *exact.Ball, prec uint) (exact.Ball, erro
 			work = need
 			short.Round(zeta, work)
 		}
-		if work == prec {
+		if work == prec || work > inlineBits { // a long product cuts its own factors
 			term.Mul(&t.g[l], &u.g[l], prec)
 		} else {
 			term.Mul(left.Round(&t.g[l], work), right.Round(&u.g[l], work), work)
