@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"math/big"
 	"slices"
+
+	"github.com/rkbsverify/rkbsverify/internal/limb"
 )
 
 // midVersusRadius returns the sign of |midpoint| − radius.
@@ -56,7 +58,7 @@ func (x *Ball) LessEq(y *Ball) bool {
 // Overlaps reports whether x and y may be the same number.
 func (x *Ball) Overlaps(y *Ball) bool {
 	refuseNil(x == nil || y == nil)
-	return !x.Less(y) && !y.Less(x)
+	return !x.IsFinite() || !y.IsFinite() || compareHeads(x, y) == 0 && (meet(x, y) || !x.Less(y) && !y.Less(x))
 }
 
 // Contains reports whether y is a subset of x. An undefined ball contains
@@ -72,13 +74,17 @@ func (x *Ball) Contains(y *Ball) bool {
 // compareEnds compares an end of x with an end of y exactly. An end is −1 for
 // the lower and +1 for the upper one.
 func compareEnds(x *Ball, xEnd int, y *Ball, yEnd int) int {
+	if s := compareHeads(x, y); s != 0 {
+		return s
+	}
+	if xEnd == yEnd && x.m == y.m && x.exp == y.exp && x.r == y.r && x.neg == y.neg && x.big == y.big {
+		return 0
+	}
 	var d Ball
 	if s := d.Sub(x, y, 128).Sign(); s != 0 || d.IsZero() {
 		return s
 	}
-	// Opposite ends differ by the gap between the midpoints plus or minus both radii.
-	var u, v Ball
-	if xEnd != yEnd && d.Sub(u.Mid(x), v.Mid(y), 128).IsFinite() && d.upper().less(x.radius().addDown(y.radius())) {
+	if xEnd != yEnd && meet(x, y) {
 		return xEnd
 	}
 	var terms [4]dyadic
@@ -92,6 +98,38 @@ func compareEnds(x *Ball, xEnd int, y *Ball, yEnd int) int {
 		}
 	}
 	return signOfSum(terms[:])
+}
+
+// compareHeads returns the sign of x − y if both are inline and narrow, and their first limbs
+// tell it. Otherwise it returns 0.
+//
+// In units of 2^y.exp, with exponents at most 1 apart, the two heads fall short of the midpoints by less
+// than 3·2^−53 together, and the radii are at most 2(x.r + y.r). The roundings here add under 2^−51.
+func compareHeads(x, y *Ball) int {
+	spread := x.r + y.r
+	if int64(x.m[0]&y.m[0]) >= 0 || spread > 0x1p-10 {
+		return 0
+	}
+	sign, gap := 1+2*int(x.flip()), x.exp-y.exp
+	switch {
+	case x.neg != y.neg || gap > 1:
+		return sign
+	case gap < -1:
+		return -sign
+	}
+	switch d, limit := float64(limb.Leading(x.m[0])*pow2(gap))-limb.Leading(y.m[0]), float64(2*spread)+0x1p-50; {
+	case d > limit:
+		return sign
+	case d < -limit:
+		return -sign
+	}
+	return 0
+}
+
+// meet reports whether the midpoints of two finite balls are clearly closer than the sum of their radii.
+func meet(x, y *Ball) bool {
+	var u, v Ball
+	return u.Sub(u.Mid(x), v.Mid(y), 128).IsFinite() && u.upper().less(x.radius().addDown(y.radius()))
 }
 
 // A dyadic is man × 2^exp.

@@ -167,7 +167,13 @@ func (n Number) Rat() (*big.Rat, bool) {
 	if max(s.exp, -s.exp) > maxRatExp {
 		return nil, false
 	}
-	q := new(big.Rat).SetFrac(scaleFraction(n.coefficient(), n.fives(), s.exp))
+	q := new(big.Rat)
+	if zeros := bits.TrailingZeros64(n.word); s.rat == nil && !s.decimal && s.exp+int64(zeros) < 0 {
+		// An odd number over a power of 2 is in lowest terms, and Denom is a reference into q.
+		q.SetUint64(n.word>>zeros).Denom().Lsh(q.Denom(), uint(-s.exp-int64(zeros)))
+	} else {
+		q.SetFrac(scaleFraction(n.coefficient(), n.fives(), s.exp))
+	}
 	if s.neg {
 		q.Neg(q)
 	}

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/rkbsverify/rkbsverify/exact"
+	"github.com/rkbsverify/rkbsverify/internal/fn"
 	"github.com/rkbsverify/rkbsverify/internal/real/analytic"
 	"github.com/rkbsverify/rkbsverify/internal/real/calc"
 )
@@ -75,6 +76,9 @@ func (a *Activation) Tail(z, d *exact.Ball, order int) exact.Ball {
 	if order < 0 {
 		panic("series: negative order")
 	}
+	if bound, ok := a.tanhCurvature(z, d, order); ok {
+		return bound
+	}
 	yes, _ := a.Converges(z, d, roughBits)
 	yes = yes || a.curved && !z.IsUndefined() // an envelope ends by itself where the series does
 	switch {
@@ -98,6 +102,31 @@ func (a *Activation) Tail(z, d *exact.Ball, order int) exact.Ball {
 		bound = rough.Add(bound, rough.Mul(a.slopeBound(z), x))
 	}
 	return *upper(bound)
+}
+
+// tanhCurvature is Tail past order 1 for τ(z) = tanh(z/s)/s plus a constant, a narrow z and |d| < 1/4.
+// It is tighter there than an envelope, and does not allocate.
+//
+// With t = tanh z and T = tanh d, tanh(z+d) − t = g_1·T/(1 + tT). No coefficient of that in d is larger in size than
+// the one of g_1·tan x/(1 − |t|·tan x). For x ≤ 1/4, tan x ≤ kx with k = 1 + 0.35x². So the terms past the
+// first add up to at most g_1·x²·(0.35x + |t|k)/(1 − |t|kx).
+func (a *Activation) tanhCurvature(z, d *exact.Ball, order int) (bound exact.Ball, ok bool) {
+	var at, x, t, k, c exact.Ball
+	s := a.d.TanhScale
+	if order != 1 || s == 0 || d.Exponent() > -2 || d.IsZero() || z.Exponent() > 20 || at.Rad(z).Exponent() > -20 {
+		return bound, false
+	}
+	at.Round(z, roughBits)
+	if x.AbsUpper(d); s > 1 {
+		at.QuoInt(&at, s, roughBits)
+		x.AbsUpper(x.QuoInt(&x, s, roughBits))
+	}
+	slope := fn.Tanh.Activation.Slope(at, *t.Tanh(&at, roughBits), roughBits)
+	c.Mul(c.SetFloat64(0.35), &x, roughBits)
+	t.Mul(t.AbsUpper(&t), k.AddInt(k.Mul(&c, &x, roughBits), 1, roughBits), roughBits)
+	bound.Mul(bound.Add(&c, &t, roughBits), k.Sqr(&x, roughBits), roughBits)
+	k.MulInt(k.AddInt(k.Mul(&t, &x, roughBits), -1, roughBits), s, roughBits)
+	return *bound.AbsUpper(bound.Quo(bound.Mul(&bound, &slope, roughBits), &k, roughBits)), true
 }
 
 // slopeBound returns an exact point that is at least |g_1| on all of z.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/rkbsverify/rkbsverify/exact"
 	"github.com/rkbsverify/rkbsverify/internal/real/calc"
+	"github.com/rkbsverify/rkbsverify/internal/real/lazy"
 )
 
 // Tangent returns the first-order change of the output along a step: the
@@ -36,8 +37,8 @@ func (n *Net) tangent(t *Trace, own func(j int) *exact.Matrix) *exact.Matrix {
 }
 
 // A Probe takes derivatives of the rows' losses in forward mode, as a check on
-// the backward pass. It shares only the forward pass with it: slopes come from the
-// activations' Taylor coefficients, and the losses are differentiated as they
+// the backward pass. It shares only the forward pass with it: slopes are taken
+// anew, one neuron at a time, and the losses are differentiated as they
 // are defined.
 type Probe struct {
 	net   *Net
@@ -51,7 +52,7 @@ func (n *Net) NewProbe(t *Trace, loss Loss, y Table) *Probe {
 	for j, z := range t.Z {
 		slope := exact.NewMatrix(z.Rows, z.Cols)
 		for i := range z.Data {
-			slope.Data[i] = n.Activations[j].Coefficients(&z.Data[i], 1, n.Prec)[1]
+			_, slope.Data[i] = n.Activations[j].ValueSlope(&z.Data[i], n.Prec)
 		}
 		p.trace.Slope = append(p.trace.Slope, slope)
 	}
@@ -107,7 +108,10 @@ func (p *Probe) Along(j int, directions *exact.Matrix) *Affine {
 	// Both moves shift a row's z along v, by x_k and by 1. So push v forward
 	// once, to get each row's derivative for a unit shift.
 	unit, prec := p.shifted(j, directions), p.net.Prec
-	return NewAffine(exact.MatMul(p.trace.X[j].Stored().Transpose(), unit, prec), ColumnSums(unit, prec), prec)
+	x := p.trace.X[j]
+	sums := exact.NewMatrix(x.Cols, unit.Cols)
+	exact.NewFactor(unit, prec).AddProduct(sums, lazy.Columns(0, x.Cols, x))
+	return NewAffine(sums, ColumnSums(unit, prec), prec)
 }
 
 // shifted returns the derivative of each row's loss as layer j's z moves along each row of directions.

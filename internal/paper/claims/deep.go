@@ -162,7 +162,7 @@ var optimalityClaim = &Claim{
 				gradient = g.Layers[last].A.Row(k)
 			}
 			gradient = c.Scaled(gradient, &m.Beta[k])
-			steepest, pull = c.Max(steepest, c.Norm(gradient)), c.Add(pull, c.Dot(gradient, m.Atoms.Row(k)))
+			steepest, pull = c.Max(steepest, c.Norm(gradient)), c.Add(pull, c.Dot(gradient, m.Atom(k, make([]exact.Ball, len(gradient)), p.Prec)))
 		}
 		s, penalty := c.Quo(gamma, steepest), c.Mul(gamma, m.Variation(p.Prec))
 		primal := c.Add(&g.Loss, penalty)

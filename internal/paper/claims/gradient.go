@@ -134,21 +134,20 @@ func comparePhiGradient(p *pass, s *scaled, printed bool) (stated, correct *exac
 }
 
 // gradientDirections returns each entry alone, or two seeded mixtures of all. A
-// mixture divides by the entries, so that nothing cancels and a small entry counts
-// as much as a large one.
+// mixture divides by the entries' signs and powers of 2, so that
+// nothing cancels and a small entry counts about as much as a large one.
 func gradientDirections(gradient []exact.Ball, entrywise bool) *exact.Matrix {
 	n := len(gradient)
 	if entrywise {
 		return unitDirections(n)
 	}
 	d, rng := exact.NewMatrix(2, n), rand.New(rand.NewPCG(41, 41))
-	var mid exact.Ball
 	for e := range d.Data {
-		weight := &d.Data[e]
-		weight.Ldexp(weight.SetInt64(int64(1<<15+rng.Uint64()>>49)), -15)
+		weight, shift := int64(1<<15+rng.Uint64()>>49), int64(-15)
 		if g := &gradient[e%n]; g.Sign() != 0 {
-			weight.Mid(weight.Quo(weight, mid.Mid(g), 32))
+			weight, shift = weight*int64(g.Sign()), shift-g.Exponent()
 		}
+		d.Data[e].Ldexp(d.Data[e].SetInt64(weight), shift)
 	}
 	return d
 }

@@ -30,7 +30,7 @@ var mutations = []mutation{
 	{"series.helpers", "series/helpers.go", "return *ratio.Mul(&ratio, y, prec)", "nudge(&ratio)"},
 	{"backprop scaling.stationary", "internal/network/backward.go", "c.MulInto(delta.Data, t.Slope[j].Data)", "nudge(&delta.Data[0])"},
 	{"identity identity.linear training.identity", "internal/paper/rkbs/inner.go", "\t\t\treturn p\n", "nudge(&p.Data[0])"},
-	{"identity.features", "internal/paper/rkbs/features.go", "base = append(base, c.Scaled(phi, scale)...)", "nudge(scale)"},
+	{"identity.features", "internal/paper/rkbs/features.go", "base = c.AppendScaled(c.AppendScaled(base, phi,", "nudge(&scale)"},
 	{"identity.linear backprop scaling.stationary", "internal/network/derivative.go", "calc.Prec(n.Prec).MulInto(dz.Data,", "nudge(&dz.Data[0])"},
 	{"identity.linear", "internal/paper/rkbs/inner.go", "return passed\n", "timesPow2(&b[0], -8)"},
 	{"lemma1", "internal/paper/rkbs/norms.go", "*norm.At(r, i) = value", "timesPow2(&value, 3)"},

@@ -14,26 +14,37 @@ import (
 
 // A Measure is one layer: z = Σ_k w_k ρ_k. The last atom is the bias.
 type Measure struct {
-	Atoms *exact.Matrix // row k is w_k: row k of the layer's A, over β_k
-	Norms []exact.Ball  // ‖w_k‖₂
-	Beta  []exact.Ball  // ρ_k = β_k x_k; the bias has x = 1, and β = 0 if there is none
+	Norms []exact.Ball // ‖w_k‖₂
+	Beta  []exact.Ball // ρ_k = β_k x_k; the bias has x = 1, and β = 0 if there is none
+
+	layer  *network.Affine
+	scaled bool // the layer before has its own β
+}
+
+// Atom returns w_k: row k of the layer's A over β_k, or else its C. It may use scratch, which
+// has an entry for each output. The caller must not change the result.
+func (m *Measure) Atom(k int, scratch []exact.Ball, prec uint) []exact.Ball {
+	if k == m.layer.A.Rows {
+		return m.layer.C
+	}
+	row, c := m.layer.A.ByRows().Line(k, scratch), calc.Prec(prec)
+	if m.scaled {
+		return c.AppendScaled(scratch[:0], row, c.Quo(calc.Int(1), &m.Beta[k]))
+	}
+	return row
 }
 
 // Chain returns the layers of net, which is p's network in balls.
 func Chain(p *network.Problem, net *network.Net) []Measure {
 	c, chain := calc.Prec(net.Prec), make([]Measure, len(net.Maps))
 	for j, f := range net.Maps {
-		m := &chain[j]
-		m.Atoms = &exact.Matrix{Rows: f.A.Rows + 1, Cols: f.A.Cols, Data: slices.Concat(f.A.Stored().Data, f.C)}
-		m.Beta = slices.Repeat([]exact.Ball{*calc.Int(1)}, m.Atoms.Rows)
+		m, scratch := &chain[j], make([]exact.Ball, f.A.Cols)
+		m.layer, m.Beta = f, slices.Repeat([]exact.Ball{*calc.Int(1)}, f.A.Rows+1)
 		if j > 0 {
-			for k, beta := range c.Numbers(p.Layers[j-1].Beta) {
-				m.Beta[k] = beta
-				copy(m.Atoms.Row(k), c.Scaled(m.Atoms.Row(k), c.Quo(calc.Int(1), &beta)))
-			}
+			m.scaled = copy(m.Beta, c.Numbers(p.Layers[j-1].Beta)) > 0
 		}
 		for k := range m.Beta {
-			m.Norms = append(m.Norms, *c.Norm(m.Atoms.Row(k)))
+			m.Norms = append(m.Norms, *c.Norm(m.Atom(k, scratch, net.Prec)))
 		}
 		m.Beta[f.A.Rows].SetInt64(int64(p.Layers[j].Alpha.Sign()))
 	}
@@ -56,7 +67,10 @@ func (m *Measure) LargestFeature(x []exact.Ball, prec uint) *exact.Ball {
 	var rho exact.Ball
 	most := calc.Abs(&m.Beta[len(x)])
 	for k := range x {
-		if !rho.Abs(rho.Mul(&x[k], &m.Beta[k], prec)).LessEq(most) {
+		if rho.Abs(&x[k]); m.scaled {
+			rho.Abs(rho.Mul(&rho, &m.Beta[k], prec))
+		}
+		if !rho.LessEq(most) {
 			most.Max(most, &rho, prec)
 		}
 	}

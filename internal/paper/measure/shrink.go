@@ -2,8 +2,8 @@ package measure
 
 import (
 	"context"
-	"encoding/binary"
 	"errors"
+	"hash/maphash"
 	"math/big"
 	"slices"
 
@@ -72,17 +72,19 @@ func pick[T *big.Rat | *big.Int | exact.Number](from []T, keep []int) (out []T) 
 // the twin with the largest β, and leaves the others with none. By the triangle
 // inequality that does not raise the variation.
 func mergeTwins(hidden, next *ratLayer) (merged bool) {
-	first := map[string]int{}
-	for k := range hidden.weights[0] {
-		key := fingerprint(hidden.weights.column(k))
-		to, seen := first[key]
-		if !seen {
-			first[key] = k
+	kept := map[uint64][]int{} // one neuron of each kind, by the hash of its weights
+	for k, key := range columnHashes(hidden.weights) {
+		at := slices.IndexFunc(kept[key], func(other int) bool {
+			return !slices.ContainsFunc(hidden.weights, func(row []*big.Rat) bool { return row[k].Cmp(row[other]) != 0 })
+		})
+		if at < 0 {
+			kept[key] = append(kept[key], k)
 			continue
 		}
+		to := kept[key][at]
 		from := k
 		if hidden.Beta != nil && hidden.Beta[to].Cmp(hidden.Beta[k]) < 0 {
-			from, to, first[key] = to, k, k
+			from, to, kept[key][at] = to, k, k
 		}
 		for i, w := range next.weights[from] {
 			next.weights[to][i], next.weights[from][i] = new(big.Rat).Add(next.weights[to][i], w), new(big.Rat)
@@ -92,18 +94,20 @@ func mergeTwins(hidden, next *ratLayer) (merged bool) {
 	return merged
 }
 
-// fingerprint returns a string that only an equal list of fractions has.
-func fingerprint(list []*big.Rat) string {
-	var key []byte
-	for _, q := range list {
-		for _, n := range [...]*big.Int{q.Num(), q.Denom()} {
-			key = binary.AppendVarint(key, int64(n.Sign()*len(n.Bits())))
-			for _, word := range n.Bits() {
-				key = binary.AppendUvarint(key, uint64(word))
+// columnHashes returns a hash of each column. It reads row by row, as the fractions lie in memory.
+func columnHashes(m ratMatrix) []uint64 {
+	seed, hashes := maphash.MakeSeed(), make([]uint64, len(m[0]))
+	for _, row := range m {
+		for k, q := range row {
+			hashes[k] += uint64(q.Sign())
+			for _, n := range [...]*big.Int{q.Num(), q.Denom()} {
+				for _, word := range n.Bits() {
+					hashes[k] = maphash.Comparable(seed, [2]uint64{hashes[k], uint64(word)})
+				}
 			}
 		}
 	}
-	return string(key)
+	return hashes
 }
 
 // multipliers returns t ≥ 0 with Σ t_k v_k = Σ v_k and no larger Σ t_k‖w_k‖/β_k, for which

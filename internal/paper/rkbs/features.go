@@ -59,7 +59,7 @@ func (m *Model) PhiVectors(ctx context.Context, s Scaling, cut Cut, t *network.T
 	return m.nest(ctx, func(j, i int, before [][]exact.Ball) []exact.Ball {
 		l := &m.Layers[j]
 		g := l.Activation.Coefficients(t.Z[j].At(row, i), cut[j], m.Prec)
-		return kroneckerPowers(c, g[1:], l.phiBase(c, &s[j], i, t.X[j].Row(row), before))
+		return kroneckerPowers(c, g[1:], l.phiBase(nil, c, &s[j], i, t.X[j].Row(row), before))
 	})
 }
 
@@ -67,7 +67,7 @@ func (m *Model) PhiVectors(ctx context.Context, s Scaling, cut Cut, t *network.T
 func (m *Model) PsiVectors(ctx context.Context, s Scaling, cut Cut) (Vectors, error) {
 	c := calc.Prec(m.Prec)
 	return m.nest(ctx, func(j, i int, before [][]exact.Ball) []exact.Ball {
-		return kroneckerPowers(c, slices.Repeat([]exact.Ball{*calc.Int(1)}, cut[j]), m.Layers[j].psiBase(c, &s[j], i, before))
+		return kroneckerPowers(c, slices.Repeat([]exact.Ball{*calc.Int(1)}, cut[j]), m.Layers[j].psiBase(nil, c, &s[j], i, before))
 	})
 }
 
@@ -115,40 +115,41 @@ func (m *Model) Features(ctx context.Context, s Scaling, cut Cut, t *network.Tra
 	return products, terms, nil
 }
 
-// phiBase returns the vector whose Kronecker powers make Φ_i. before holds the
+// phiBase appends to base the vector whose Kronecker powers make Φ_i. before holds the
 // features of the layer before, and is empty in the first.
-func (l *Layer) phiBase(c calc.Prec, s *LayerScaling, i int, x []exact.Ball, before [][]exact.Ball) []exact.Ball {
+func (l *Layer) phiBase(base []exact.Ball, c calc.Prec, s *LayerScaling, i int, x []exact.Ball, before [][]exact.Ball) []exact.Ball {
 	mu, root2 := c.Sqrt(&s.Mu2[i]), c.Sqrt(calc.Int(2))
 	muPerRootH := c.Quo(mu, c.Sqrt(calc.Int(int64(l.Width()))))
 	onInput := muPerRootH
 	if len(before) == 0 {
 		onInput = c.Quo(onInput, root2)
 	}
-	base := append([]exact.Ball{*c.Quo(c.Mul(mu, l.Alpha), root2)}, c.Scaled(x, onInput)...)
+	base = c.AppendScaled(append(base, *c.Quo(c.Mul(mu, l.Alpha), root2)), x, onInput)
+	var scale, weighted, root exact.Ball
 	for k, phi := range before {
-		scale := c.Mul(muPerRootH, c.Sqrt(&s.Omega2[k]))
-		base = append(base, c.Scaled(phi, c.Quo(c.Mul(scale, l.W.At(k, i)), c.Sqrt(s.Shadow2.At(k, i))))...)
-		base = append(base, c.Scaled(phi, scale)...)
+		scale.Mul(muPerRootH, root.Sqrt(&s.Omega2[k], uint(c)), uint(c))
+		weighted.Quo(weighted.Mul(&scale, l.W.At(k, i), uint(c)), root.Sqrt(s.Shadow2.At(k, i), uint(c)), uint(c))
+		base = c.AppendScaled(c.AppendScaled(base, phi, &weighted), phi, &scale)
 	}
 	return base
 }
 
 // psiBase is phiBase for Ψ_i.
-func (l *Layer) psiBase(c calc.Prec, s *LayerScaling, i int, before [][]exact.Ball) []exact.Ball {
+func (l *Layer) psiBase(base []exact.Ball, c calc.Prec, s *LayerScaling, i int, before [][]exact.Ball) []exact.Ball {
 	perMu, root2 := c.Quo(calc.Int(1), c.Sqrt(&s.Mu2[i])), c.Sqrt(calc.Int(2))
 	onWeight := perMu
 	if len(before) == 0 {
 		onWeight = c.Mul(onWeight, root2)
 	}
-	base := make([]exact.Ball, 1+l.Inputs())
-	base[0] = *c.Mul(perMu, root2, &l.DB[i])
+	base = append(base, *c.Mul(perMu, root2, &l.DB[i]))
+	var scale, entry exact.Ball
 	for k := range l.Inputs() {
-		base[1+k].Mul(onWeight, l.DW.At(k, i), uint(c))
+		base = append(base, *entry.Mul(onWeight, l.DW.At(k, i), uint(c)))
 	}
 	for k, psi := range before {
-		scale := c.Quo(perMu, c.Sqrt(&s.Omega2[k]))
-		base = append(base, c.Scaled(psi, c.Mul(scale, c.Sqrt(s.Shadow2.At(k, i))))...)
-		base = append(base, c.Scaled(psi, c.Mul(scale, l.DW.At(k, i)))...)
+		scale.Quo(perMu, entry.Sqrt(&s.Omega2[k], uint(c)), uint(c))
+		base = c.AppendScaled(base, psi, entry.Mul(&scale, entry.Sqrt(s.Shadow2.At(k, i), uint(c)), uint(c)))
+		base = c.AppendScaled(base, psi, entry.Mul(&scale, l.DW.At(k, i), uint(c)))
 	}
 	return base
 }
@@ -160,10 +161,11 @@ func (l *Layer) psiBase(c calc.Prec, s *LayerScaling, i int, before [][]exact.Ba
 func (m *Model) PsiLengths(s Scaling) (norms [][]exact.Ball, _ *Breach) {
 	c := calc.Prec(m.Prec)
 	var before [][]exact.Ball
+	var v []exact.Ball
 	for j, l := range m.Layers {
 		squares, lengths := make([]exact.Ball, l.Width()), make([][]exact.Ball, l.Width())
 		for i := range squares {
-			v := l.psiBase(c, &s[j], i, before)
+			v = l.psiBase(v[:0], c, &s[j], i, before)
 			q := c.Dot(v, v)
 			if b := below(j, i, q, calc.Int(1)); b != nil {
 				return nil, b

@@ -97,12 +97,21 @@ func (k *Kernel) shortTaylors(from, to, n int) []taylor {
 	}
 	for e := range out {
 		r, i := e%n, from+e/n
-		out[e] = taylor{act: a, z: k.trace.Z[k.j].At(r, i), short: new(tanhsum.Series)}
+		out[e] = taylor{act: a, z: k.trace.Z[k.j].At(r, i), short: shortSeries.Get().(*tanhsum.Series)}
 		if !k.model.setShort(out[e].short, k.trace, k.j, r, i, zeta) {
 			return nil
 		}
 	}
 	return out
+}
+
+// release gives up series that are no longer needed, so that their memory serves again.
+func release(all []taylor) {
+	for _, t := range all {
+		if t.short != nil {
+			shortSeries.Put(t.short)
+		}
+	}
 }
 
 // block sets at(x, y) to K_ii′(x,y). left and right are the two neurons' series.
@@ -131,6 +140,7 @@ func (k *Kernel) diagonals(ctx context.Context) (*exact.Matrix, error) {
 	out := exact.NewMatrix(n*n, k.model.Layers[k.j].Width())
 	return out, parallel.Each(ctx, k.jobs, out.Cols, func(i int) error {
 		own := k.taylors(i, i+1, n)
+		defer release(own)
 		return k.block(ctx, i, i, own, own, func(x, y int) *exact.Ball { return out.At(x*n+y, i) })
 	})
 }
@@ -166,18 +176,18 @@ func (k *Kernel) Full(ctx context.Context, outputs, rows int) (*exact.Matrix, er
 func (m *Model) PlainKernel(ctx context.Context, s Scaling, t *network.Trace, x, y, outputs int) (*exact.Matrix, error) {
 	c, last := calc.Prec(m.Prec), len(m.Layers)-1
 	var left, right [][]exact.Ball // K_kk(x,y) and 1, which have the product that Φ_k(x) and Φ_k(y) have
-	entry := func(j, i, i2 int) (exact.Ball, error) {
+	entry := func(j, i, i2 int, u, v []exact.Ball) (exact.Ball, error) {
 		if err := ctx.Err(); err != nil {
 			return exact.Ball{}, err
 		}
-		l := &m.Layers[j]
-		zeta := c.Dot(l.phiBase(c, &s[j], i, t.X[j].Row(x), left), l.phiBase(c, &s[j], i2, t.X[j].Row(y), right))
-		return l.Activation.Sigma(t.Z[j].At(x, i), t.Z[j].At(y, i2), zeta, m.Prec-m.Spare)
+		return m.Layers[j].Activation.Sigma(t.Z[j].At(x, i), t.Z[j].At(y, i2), c.Dot(u, v), m.Prec-m.Spare)
 	}
-	for j := range last {
-		own := make([][]exact.Ball, m.Layers[j].Width())
+	var u, v []exact.Ball // base vectors on rows x and y
+	for j, l := range m.Layers[:last] {
+		own := make([][]exact.Ball, l.Width())
 		for k := range own {
-			value, err := entry(j, k, k)
+			u, v = l.phiBase(u[:0], c, &s[j], k, t.X[j].Row(x), left), l.phiBase(v[:0], c, &s[j], k, t.X[j].Row(y), right)
+			value, err := entry(j, k, k, u, v)
 			if err != nil {
 				return nil, err
 			}
@@ -185,11 +195,18 @@ func (m *Model) PlainKernel(ctx context.Context, s Scaling, t *network.Trace, x,
 		}
 		left, right = own, slices.Repeat([][]exact.Ball{{*calc.Int(1)}}, len(own))
 	}
-	out := exact.NewMatrix(outputs, outputs)
-	for e := range out.Data {
-		var err error
-		if out.Data[e], err = entry(last, e/outputs, e%outputs); err != nil {
-			return nil, err
+	out, l := exact.NewMatrix(outputs, outputs), &m.Layers[last]
+	us := make([][]exact.Ball, outputs)
+	for i := range us {
+		us[i] = l.phiBase(nil, c, &s[last], i, t.X[last].Row(x), left)
+	}
+	for i2 := range outputs {
+		v = l.phiBase(v[:0], c, &s[last], i2, t.X[last].Row(y), right)
+		for i, u := range us {
+			var err error
+			if *out.At(i, i2), err = entry(last, i, i2, u, v); err != nil {
+				return nil, err
+			}
 		}
 	}
 	return out, nil

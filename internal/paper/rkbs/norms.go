@@ -147,8 +147,7 @@ func (m *Model) PsiGradient(s Scaling, p *Psi) []*network.Affine {
 				byNorm[k].Quo(c.Dot(flows, byT), &s[j].Omega2[k], m.Prec)
 			}
 			row := weights.Row(k)
-			copy(row, c.Scaled(l.DW.Row(k), weight.Ldexp(weight, 1)))
-			c.MulInto(row, byT)
+			c.MulInto(c.AppendScaled(row[:0], l.DW.Row(k), weight.Ldexp(weight, 1)), byT)
 		}
 		out[j] = network.NewAffine(weights, bias, m.Prec)
 	}
@@ -212,7 +211,8 @@ func (p *PhiMap) Norms(ctx context.Context, jobs int, t *network.Trace) (*Phi, *
 		var worst *Breach
 		err := parallel.Ordered(ctx, jobs, z.Rows, func(r int) (worst *Breach, _ error) {
 			base := m.baseSpread(j, c.Dot(t.X[j].Row(r), t.X[j].Row(r)))
-			var short tanhsum.Series
+			short := shortSeries.Get().(*tanhsum.Series)
+			defer shortSeries.Put(short)
 			var shared *tanhsum.Diagonal
 			for i := range z.Cols {
 				arg := zeta.At(r, i)
@@ -223,7 +223,7 @@ func (p *PhiMap) Norms(ctx context.Context, jobs int, t *network.Trace) (*Phi, *
 					shared = m.sharedSigma(j, arg)
 				}
 				if !shared.Sigma(&value, t.X[j+1].At(r, i), t.Slope[j].At(r, i), arg, m.Prec) &&
-					!(m.setShort(&short, t, j, r, i, arg) && short.Sigma(&value, &short, arg, m.Prec)) {
+					!(m.setShort(short, t, j, r, i, arg) && short.Sigma(&value, short, arg, m.Prec)) {
 					value, err = l.Activation.Sigma(z.At(r, i), z.At(r, i), arg, m.Prec)
 				}
 				if errors.Is(err, series.ErrRadius) {

@@ -12,7 +12,9 @@ import (
 func RoundShort(x *exact.Ball) *exact.Ball { return roundShort(new(exact.Ball), x) }
 
 // roundShort sets z to RoundShort(x).
-func roundShort(z, x *exact.Ball) *exact.Ball { return z.Lower(z.Mul(z.Mid(x), shortFactor, 64), 20) }
+func roundShort(z, x *exact.Ball) *exact.Ball {
+	return z.Mid(z.Round(z.Mul(z.Mid(x), shortFactor, 64), 20))
+}
 
 var shortFactor = new(exact.Ball).SetFloat64(0.9991234567890123)
 

@@ -1,6 +1,10 @@
 package calc
 
-import "github.com/rkbsverify/rkbsverify/exact"
+import (
+	"slices"
+
+	"github.com/rkbsverify/rkbsverify/exact"
+)
 
 // Number returns a ball that contains n.
 func (c Prec) Number(n exact.Number) *exact.Ball { return new(exact.Ball).SetNumber(n, uint(c)) }
@@ -28,11 +32,17 @@ func (c Prec) Sum(x []exact.Ball) *exact.Ball {
 
 // Scaled returns s·x.
 func (c Prec) Scaled(x []exact.Ball, s *exact.Ball) []exact.Ball {
-	out := make([]exact.Ball, len(x))
+	return c.AppendScaled(make([]exact.Ball, 0, len(x)), x, s)
+}
+
+// AppendScaled appends s·x to z.
+func (c Prec) AppendScaled(z, x []exact.Ball, s *exact.Ball) []exact.Ball {
+	z = slices.Grow(z, len(x))[:len(z)+len(x)]
+	out := z[len(z)-len(x):]
 	for i := range x {
 		out[i].Mul(&x[i], s, uint(c))
 	}
-	return out
+	return z
 }
 
 // AddTo adds x to z, entry by entry.
