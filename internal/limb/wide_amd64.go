@@ -47,3 +47,8 @@ func ladderWide(tops *[Lanes]uint64, digits [][Lanes]uint64, factors [][2][Lanes
 	_ = digits[len(factors)*stride+drop+length-1]
 	ladderAVX512(tops, &digits[0], &factors[0], len(factors), 8*Lanes*stride, length, 8*Lanes*drop)
 }
+
+func laneDotWide(z, a, b, x, lastY *LaneFixed, terms, shift, k int) {
+	type words = *[1 + LaneDigits][Lanes]int64
+	laneDotAVX512(words(z), words(a), words(b), words(x), words(lastY), terms, shift, k)
+}

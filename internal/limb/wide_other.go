@@ -15,5 +15,6 @@ func integersWide(*[TileSize]uint64, *[TileSize]int64, int)                     
 func ladderWide(_ *[Lanes]uint64, _ [][Lanes]uint64, _ [][2][Lanes]uint64, _, _, _ int) {
 	panic(noWide)
 }
+func laneDotWide(_, _, _, _, _ *LaneFixed, _, _, _ int) { panic(noWide) }
 
 const noWide = "limb: no AVX-512"

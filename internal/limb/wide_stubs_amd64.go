@@ -30,3 +30,6 @@ func dotAVX512(z *[7][8]uint64, x *[7][8]uint64, y *[7][8]uint64, terms int, lim
 
 //go:noescape
 func ladderAVX512(tops *[8]uint64, digits *[8]uint64, factors *[2][8]uint64, blocks int, stride int, length int, drop int)
+
+//go:noescape
+func laneDotAVX512(z *[8][8]int64, a *[8][8]int64, b *[8][8]int64, x *[8][8]int64, y *[8][8]int64, terms int, shift int, k int)

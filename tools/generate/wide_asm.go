@@ -28,6 +28,7 @@ func wideAssembly() {
 	integersWide()
 	dotWide()
 	ladderWide()
+	laneDotWide()
 }
 
 // vec emits an instruction into a new register, and mask one into a new mask.

@@ -1,11 +1,13 @@
 package rkbs
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/rkbsverify/rkbsverify/exact"
 	"github.com/rkbsverify/rkbsverify/internal/network"
 	"github.com/rkbsverify/rkbsverify/internal/real/calc"
+	"github.com/rkbsverify/rkbsverify/internal/real/lazy"
 	"github.com/rkbsverify/rkbsverify/internal/real/tanhsum"
 	"github.com/rkbsverify/rkbsverify/internal/run/parallel"
 	"github.com/rkbsverify/rkbsverify/series"
@@ -22,23 +24,29 @@ func (m *Model) PhiGradient(ctx context.Context, jobs int, s Scaling, net *netwo
 	for j := len(m.Layers) - 1; j >= 0; j-- {
 		l, z := &m.Layers[j], t.Z[j]
 		byZ, bySpread := exact.NewMatrix(z.Rows, z.Cols), exact.NewMatrix(z.Rows, z.Cols) // spread is ζ/μ²
-		err := parallel.Each(ctx, jobs, len(z.Data), func(e int) (err error) {
-			var dz, dzeta exact.Ball
-			short, zeta := shortSeries.Get().(*tanhsum.Series), &phi.Zeta[j].Data[e]
-			defer shortSeries.Put(short)
-			if !m.setShortForSlopes(short, t, j, e/z.Cols, e%z.Cols, zeta) || !short.Partials(&dz, &dzeta, zeta, m.Prec) {
-				if dz, dzeta, err = l.Activation.SigmaPartials(&z.Data[e], zeta, m.Prec); err != nil {
-					return err
+		err := parallel.Each(ctx, jobs, z.Rows, func(r int) (err error) {
+			dz, dzeta, zeta := byZ.Row(r), bySpread.Row(r), phi.Zeta[j].Row(r)
+			left := shortRow{m, t, j, r, true}.batches(zeta, func(short *tanhsum.Series, neurons []int, zeta []exact.Ball) {
+				var inZ, inZeta [tanhsum.Lanes]exact.Ball
+				short.Partials(inZ[:], inZeta[:], zeta, m.Prec)
+				for lane, i := range neurons {
+					dz[i], dzeta[i] = inZ[lane], inZeta[lane]
+				}
+			})
+			for _, i := range left {
+				if dz[i], dzeta[i], err = l.Activation.SigmaPartials(z.At(r, i), &zeta[i], m.Prec); cmp.Or(err, ctx.Err()) != nil {
+					return cmp.Or(err, ctx.Err())
 				}
 			}
-			weight := calc.Int(1)
 			if byNorm != nil {
-				weight = &byNorm.Data[e]
+				c.MulInto(dz, byNorm.Row(r))
+				c.MulInto(dzeta, byNorm.Row(r))
 			}
-			bySpread.Data[e] = *c.Mul(weight, &dzeta, &s[j].Mu2[e%z.Cols])
-			if byZ.Data[e] = *c.Mul(&byX.Data[e], &t.Slope[j].Data[e]); !printed {
-				byZ.Data[e] = *c.Add(&byZ.Data[e], c.Mul(weight, &dz))
+			if c.MulInto(dzeta, s[j].Mu2); printed {
+				clear(dz)
 			}
+			c.MulInto(byX.Row(r), t.Slope[j].Row(r))
+			c.AddTo(dz, byX.Row(r))
 			return nil
 		})
 		if err != nil {
@@ -61,20 +69,20 @@ func (m *Model) PhiGradient(ctx context.Context, jobs int, s Scaling, net *netwo
 type PhiProbe struct {
 	model   *Model
 	scaling Scaling
-	// These hold, by layer and neuron, the weights on the inputs' x_k and ‖Φ_k‖².
-	weights, couplings [][][]exact.Ball
+	// These hold, by layer, the neurons' weights on the inputs' x_k and, after the first, on their ‖Φ_k‖².
+	weights, couplings []*exact.Factor
 }
 
 // NewPhiProbe prepares Φ under the scaling s.
 func (m *Model) NewPhiProbe(s Scaling) *PhiProbe {
-	c, p := calc.Prec(m.Prec), &PhiProbe{model: m, scaling: s}
+	p := &PhiProbe{model: m, scaling: s}
 	for j, l := range m.Layers {
-		var weights, couplings [][]exact.Ball
-		columns, perRoot := l.W.Transpose(), c.Sqrt(c.Frac(1, int64(l.Width())))
-		for i := range l.Width() {
-			weights, couplings = append(weights, c.Scaled(columns.Row(i), perRoot)), append(couplings, m.couplings(&s[j], j, i, i))
+		couplings := exact.NewMatrix(l.Width(), len(s[j].Omega2))
+		for i := range couplings.Rows {
+			copy(couplings.Row(i), m.couplings(&s[j], j, i, i))
 		}
-		p.weights, p.couplings = append(p.weights, weights), append(p.couplings, couplings)
+		p.weights = append(p.weights, exact.FactorOf(lazy.Columns(0, l.Width(), lazy.Of(l.W)), m.Prec))
+		p.couplings = append(p.couplings, exact.FactorOf(couplings.ByRows(), m.Prec))
 	}
 	return p
 }
@@ -82,42 +90,50 @@ func (m *Model) NewPhiProbe(s Scaling) *PhiProbe {
 // Along returns the derivative of ‖Φ‖² at one row of t along each row of directions.
 func (p *PhiProbe) Along(ctx context.Context, t *network.Trace, row int, directions *exact.Matrix) ([]exact.Ball, error) {
 	m, c, n := p.model, calc.Prec(p.model.Prec), directions.Rows
-	var norms []exact.Ball
-	var short tanhsum.Series
-	dx, dnorms := directions, exact.NewMatrix(n, 0)
+	dx, norms := directions, exact.NewMatrix(n+1, 0) // the derivatives along each direction, and then the norms
 	for j, l := range m.Layers {
-		x, width := t.X[j].Row(row), l.Width()
-		base, dbase := m.baseSpread(j, c.Dot(x, x)), make([]exact.Ball, n)
-		for v := range dbase {
-			dbase[v].QuoInt(c.Mul(calc.Int(2), inputShare(j), c.Dot(x, dx.Row(v))), int64(width), m.Prec)
+		x, width := t.X[j].Row(row), calc.Int(int64(l.Width()))
+		dz, zetas := p.weights[j].Mul(dx), p.couplings[j].Mul(norms)
+		for v := range n + 1 {
+			var base *exact.Ball
+			if v < n {
+				base = c.Quo(c.Mul(calc.Int(2), inputShare(j), c.Dot(x, dx.Row(v))), width)
+			} else {
+				base = m.baseSpread(j, c.Dot(x, x))
+			}
+			for i := range zetas.Cols {
+				zeta := zetas.At(v, i)
+				zeta.Mul(zeta.Add(zeta, base, m.Prec), &p.scaling[j].Mu2[i], m.Prec)
+			}
 		}
-		next, nextDx, nextDnorms := make([]exact.Ball, width), exact.NewMatrix(n, width), exact.NewMatrix(n, width)
-		for i := range width {
-			if err := ctx.Err(); err != nil {
+		z, zeta, at := t.Z[j].Row(row), zetas.Row(n), make([]taylor, l.Width())
+		left := shortRow{m, t, j, row, true}.batches(zeta, func(short *tanhsum.Series, neurons []int, _ []exact.Ball) {
+			for lane, i := range neurons {
+				at[i] = shortJet(short, lane, l.Activation, &z[i], &zeta[i], m.Prec)
+			}
+		})
+		for _, i := range left {
+			at[i] = taylor{act: l.Activation, z: &z[i]}
+		}
+		dx, norms = exact.NewMatrix(n, l.Width()), exact.NewMatrix(n+1, l.Width())
+		root := c.Sqrt(width)
+		for i := range at {
+			value, byZ, byZeta, err := at[i].jet(&zeta[i], m.Prec)
+			if err = cmp.Or(err, ctx.Err()); err != nil {
 				return nil, err
 			}
-			z, mu2, couplings := t.Z[j].At(row, i), &p.scaling[j].Mu2[i], p.couplings[j][i]
-			zeta, at := c.Mul(mu2, c.Add(base, c.Dot(couplings, norms))), taylor{act: l.Activation, z: z}
-			if m.setShortForSlopes(&short, t, j, row, i, zeta) {
-				at = shortJet(&short, l.Activation, z, zeta, m.Prec)
-			}
-			value, byZ, byZeta, err := at.jet(zeta, m.Prec)
-			if err != nil {
-				return nil, err
-			}
-			next[i] = *value
-			slope := &l.Activation.Coefficients(z, 1, m.Prec)[1]
+			*norms.At(n, i) = *value
+			_, slope := l.Activation.ValueSlope(&z[i], m.Prec)
 			for v := range n {
-				dz, dzeta := c.Dot(p.weights[j][i], dx.Row(v)), c.Mul(mu2, c.Add(&dbase[v], c.Dot(couplings, dnorms.Row(v))))
-				nextDx.At(v, i).Mul(slope, dz, m.Prec)
-				nextDnorms.At(v, i).Add(c.Mul(byZ, dz), c.Mul(byZeta, dzeta), m.Prec)
+				move := c.Quo(dz.At(v, i), root)
+				dx.At(v, i).Mul(&slope, move, m.Prec)
+				norms.At(v, i).Add(c.Mul(byZ, move), c.Mul(byZeta, zetas.At(v, i)), m.Prec)
 			}
 		}
-		norms, dx, dnorms = next, nextDx, nextDnorms
 	}
 	out := make([]exact.Ball, n)
 	for v := range out {
-		out[v] = *c.Sum(dnorms.Row(v))
+		out[v] = *c.Sum(norms.Row(v))
 	}
 	return out, nil
 }

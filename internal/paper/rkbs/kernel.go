@@ -1,8 +1,8 @@
 package rkbs
 
 import (
+	"cmp"
 	"context"
-	"slices"
 
 	"github.com/rkbsverify/rkbsverify/exact"
 	"github.com/rkbsverify/rkbsverify/internal/network"
@@ -68,66 +68,53 @@ func geometricMean(c calc.Prec, x, y *exact.Ball) *exact.Ball {
 	return c.Sqrt(c.Mul(x, y))
 }
 
-// taylors returns the series of neurons from ≤ i < to on the first n rows, by
-// neuron and then by row.
-func (k *Kernel) taylors(from, to, n int) []taylor {
-	var z, zeta []exact.Ball
-	for i := from; i < to; i++ {
-		for r := range n {
-			z, zeta = append(z, *k.trace.Z[k.j].At(r, i)), append(zeta, *k.phi.Zeta[k.j].At(r, i))
-		}
+// inherited returns what the layer before adds to σ's argument, over μ_i μ_i′, on the first rows. It has a row
+// for each pair (x,y), and a column for each of count pairs of neurons.
+func (k *Kernel) inherited(rows, count int, neurons func(e int) (i, i2 int)) *exact.Matrix {
+	s, n := &k.scaling[k.j], k.trace.X[0].Rows
+	couplings, out := exact.NewMatrix(count, k.before.Cols), exact.NewMatrix(rows*rows, count)
+	for e := range count {
+		i, i2 := neurons(e)
+		copy(couplings.Row(e), k.model.couplings(s, k.j, i, i2))
 	}
-	if k.cut != nil {
-		return cutTaylors(k.model.Layers[k.j].Activation, z, k.cut[k.j], k.model.Prec)
-	}
-	if short := k.shortTaylors(from, to, n); short != nil {
-		return short
-	}
-	// A series that gains under half a bit a term is left to Sigma, which is
-	// faster near the radius.
-	return newTaylors(k.model.Layers[k.j].Activation, z, zeta, 2*int(k.model.Prec), k.model.Prec)
-}
-
-// shortTaylors is taylors in fixed point, or nil unless all the series have that form. By
-// Cauchy–Schwarz, no pair of them has an argument above the largest of their own.
-func (k *Kernel) shortTaylors(from, to, n int) []taylor {
-	a, out, zeta := k.model.Layers[k.j].Activation, make([]taylor, (to-from)*n), new(exact.Ball)
-	for e := range out {
-		zeta.Max(zeta, k.phi.Zeta[k.j].At(e%n, from+e/n), 64)
-	}
-	for e := range out {
-		r, i := e%n, from+e/n
-		out[e] = taylor{act: a, z: k.trace.Z[k.j].At(r, i), short: shortSeries.Get().(*tanhsum.Series)}
-		if !k.model.setShort(out[e].short, k.trace, k.j, r, i, zeta) {
-			return nil
-		}
-	}
+	exact.FactorOf(couplings.ByRows(), k.model.Prec).AddProduct(out, exact.Lines{Count: out.Rows, Len: k.before.Cols,
+		Line: func(pair int, _ []exact.Ball) []exact.Ball { return k.before.Row(pair/rows*n + pair%rows) }})
 	return out
 }
 
-// release gives up series that are no longer needed, so that their memory serves again.
-func release(all []taylor) {
-	for _, t := range all {
-		if t.short != nil {
-			shortSeries.Put(t.short)
-		}
+// block sets at(x, y) to K_ii′(x,y) on the first rows, for the two neurons. Their part of inherited is in that column.
+func (k *Kernel) block(ctx context.Context, left, right kernelNeuron, rows int, inherited *exact.Matrix, column int, at func(x, y int) *exact.Ball) (err error) {
+	s, prec, i, i2 := &k.scaling[k.j], k.model.Prec, left.index, right.index
+	mu := geometricMean(calc.Prec(prec), &s.Mu2[i], &s.Mu2[i2])
+	argument := func(zeta *exact.Ball, x, y int) *exact.Ball {
+		zeta.Mul(mu, zeta.Add(&k.base[x*k.trace.X[0].Rows+y], inherited.At(x*rows+y, column), prec), prec)
+		return zeta
 	}
-}
-
-// block sets at(x, y) to K_ii′(x,y). left and right are the two neurons' series.
-func (k *Kernel) block(ctx context.Context, i, i2 int, left, right []taylor, at func(x, y int) *exact.Ball) (err error) {
-	s, c := &k.scaling[k.j], calc.Prec(k.model.Prec)
-	mu, couplings := geometricMean(c, &s.Mu2[i], &s.Mu2[i2]), k.model.couplings(s, k.j, i, i2)
-	zeta, prec := new(exact.Ball), k.model.Prec
-	for x := range left {
-		for y := range right {
-			if err := ctx.Err(); err != nil {
-				return err
+	var zetas, sums [tanhsum.Lanes]exact.Ball
+	spread := shortSeries.Get().(*tanhsum.Series)
+	defer shortSeries.Put(spread)
+	for x := range rows {
+		if left.short != nil {
+			spread.Spread(left.short[x/tanhsum.Lanes], x%tanhsum.Lanes)
+		}
+		for first := 0; first < rows; first += tanhsum.Lanes {
+			zeta := zetas[:min(rows-first, tanhsum.Lanes)]
+			for lane := range zeta {
+				argument(&zeta[lane], x, first+lane)
 			}
-			pair := x*k.trace.X[0].Rows + y
-			zeta.Mul(mu, zeta.Add(&k.base[pair], zeta.Dot(couplings, k.before.Row(pair), prec), prec), prec)
-			if *at(x, y), err = left[x].sigma(&right[y], zeta, k.model.Prec); err != nil {
-				return err
+			summed := left.short != nil && spread.Sigma(sums[:], right.short[first/tanhsum.Lanes], zeta, prec)
+			for lane := range zeta {
+				switch y := first + lane; {
+				case summed:
+					*at(x, y) = sums[lane]
+				case left.long != nil:
+					*at(x, y), err = left.long[x].sigma(&right.long[y], &zeta[lane], prec)
+				default:
+					*at(x, y), err = k.model.Layers[k.j].Activation.Sigma(k.trace.Z[k.j].At(x, i), k.trace.Z[k.j].At(y, i2), &zeta[lane], prec)
+				}
+				if err = cmp.Or(err, ctx.Err()); err != nil {
+					return err
+				}
 			}
 		}
 	}
@@ -137,11 +124,12 @@ func (k *Kernel) block(ctx context.Context, i, i2 int, left, right []taylor, at 
 // diagonals returns K_ii(x,y) in the layer in hand, as pairs × neurons.
 func (k *Kernel) diagonals(ctx context.Context) (*exact.Matrix, error) {
 	n := k.trace.X[0].Rows
-	out := exact.NewMatrix(n*n, k.model.Layers[k.j].Width())
+	// Each entry takes the place of what it inherits.
+	out := k.inherited(n, k.model.Layers[k.j].Width(), func(i int) (int, int) { return i, i })
 	return out, parallel.Each(ctx, k.jobs, out.Cols, func(i int) error {
-		own := k.taylors(i, i+1, n)
-		defer release(own)
-		return k.block(ctx, i, i, own, own, func(x, y int) *exact.Ball { return out.At(x*n+y, i) })
+		own := k.neurons(i, i+1, n)[0]
+		defer own.release()
+		return k.block(ctx, own, own, n, out, i, func(x, y int) *exact.Ball { return out.At(x*n+y, i) })
 	})
 }
 
@@ -162,52 +150,15 @@ func (k *Kernel) Gram(ctx context.Context) (*exact.Matrix, error) {
 // Full returns the kernel on the first outputs and rows. K_ii′(x,y) is at
 // (i·rows + x, i′·rows + y).
 func (k *Kernel) Full(ctx context.Context, outputs, rows int) (*exact.Matrix, error) {
-	out, all := exact.NewMatrix(outputs*rows, outputs*rows), k.taylors(0, outputs, rows)
-	return out, parallel.Each(ctx, k.jobs, outputs*outputs, func(pair int) error {
-		i, i2 := pair/outputs, pair%outputs
-		at := func(x, y int) *exact.Ball { return out.At(i*rows+x, i2*rows+y) }
-		return k.block(ctx, i, i2, all[i*rows:][:rows], all[i2*rows:][:rows], at)
+	out, all := exact.NewMatrix(outputs*rows, outputs*rows), k.neurons(0, outputs, rows)
+	return out, parallel.Each(ctx, k.jobs, outputs, func(i int) error {
+		inherited := k.inherited(rows, outputs, func(i2 int) (int, int) { return i, i2 })
+		for i2 := range outputs {
+			at := func(x, y int) *exact.Ball { return out.At(i*rows+x, i2*rows+y) }
+			if err := k.block(ctx, all[i], all[i2], rows, inherited, i2, at); err != nil {
+				return err
+			}
+		}
+		return nil
 	})
-}
-
-// PlainKernel returns K_ii′(x,y) for two rows of t and every pair of the first outputs,
-// straight from the recursion, as a check on a Kernel at any size of network. It takes the
-// couplings from the base vector of Φ, and each σ from the activation itself.
-func (m *Model) PlainKernel(ctx context.Context, s Scaling, t *network.Trace, x, y, outputs int) (*exact.Matrix, error) {
-	c, last := calc.Prec(m.Prec), len(m.Layers)-1
-	var left, right [][]exact.Ball // K_kk(x,y) and 1, which have the product that Φ_k(x) and Φ_k(y) have
-	entry := func(j, i, i2 int, u, v []exact.Ball) (exact.Ball, error) {
-		if err := ctx.Err(); err != nil {
-			return exact.Ball{}, err
-		}
-		return m.Layers[j].Activation.Sigma(t.Z[j].At(x, i), t.Z[j].At(y, i2), c.Dot(u, v), m.Prec-m.Spare)
-	}
-	var u, v []exact.Ball // base vectors on rows x and y
-	for j, l := range m.Layers[:last] {
-		own := make([][]exact.Ball, l.Width())
-		for k := range own {
-			u, v = l.phiBase(u[:0], c, &s[j], k, t.X[j].Row(x), left), l.phiBase(v[:0], c, &s[j], k, t.X[j].Row(y), right)
-			value, err := entry(j, k, k, u, v)
-			if err != nil {
-				return nil, err
-			}
-			own[k] = []exact.Ball{value}
-		}
-		left, right = own, slices.Repeat([][]exact.Ball{{*calc.Int(1)}}, len(own))
-	}
-	out, l := exact.NewMatrix(outputs, outputs), &m.Layers[last]
-	us := make([][]exact.Ball, outputs)
-	for i := range us {
-		us[i] = l.phiBase(nil, c, &s[last], i, t.X[last].Row(x), left)
-	}
-	for i2 := range outputs {
-		v = l.phiBase(v[:0], c, &s[last], i2, t.X[last].Row(y), right)
-		for i, u := range us {
-			var err error
-			if *out.At(i, i2), err = entry(last, i, i2, u, v); err != nil {
-				return nil, err
-			}
-		}
-	}
-	return out, nil
 }

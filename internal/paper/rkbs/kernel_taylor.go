@@ -21,8 +21,6 @@ type taylor struct {
 	// tail is at least Σ_{l≥n} |g_l| reach^l. Both are exact, and reach > 0.
 	// They are nil if the series is cut after g_(n−1).
 	reach, tail *exact.Ball
-	// short, if it is set, stands in for all three.
-	short *tanhsum.Series
 }
 
 // newTaylors prepares the series at each z, for arguments of σ_{z,z} up to a
@@ -110,9 +108,6 @@ func orderFor(a *series.Activation, z, reach *exact.Ball, limit int, prec uint) 
 // the same call of newTaylors.
 func (t *taylor) sigma(u *taylor, zeta *exact.Ball, prec uint) (exact.Ball, error) {
 	const c = calc.Prec(64)
-	if sum := (exact.Ball{}); t.short != nil && t.short.Sigma(&sum, u.short, zeta, prec) {
-		return sum, nil
-	}
 	if t.g == nil || u.g == nil {
 		return t.act.Sigma(t.z, u.z, zeta, prec)
 	}

@@ -211,21 +211,20 @@ func (p *PhiMap) Norms(ctx context.Context, jobs int, t *network.Trace) (*Phi, *
 		var worst *Breach
 		err := parallel.Ordered(ctx, jobs, z.Rows, func(r int) (worst *Breach, _ error) {
 			base := m.baseSpread(j, c.Dot(t.X[j].Row(r), t.X[j].Row(r)))
-			short := shortSeries.Get().(*tanhsum.Series)
-			defer shortSeries.Put(short)
-			var shared *tanhsum.Diagonal
 			for i := range z.Cols {
 				arg := zeta.At(r, i)
 				arg.Mul(arg.Add(arg, base, m.Prec), &p.scaling[j].Mu2[i], m.Prec)
-				var value exact.Ball
-				var err error
-				if i == 0 {
-					shared = m.sharedSigma(j, arg)
+			}
+			left := shortRow{Model: m, trace: t, j: j, r: r}.batches(zeta.Row(r), func(short *tanhsum.Series, neurons []int, zeta []exact.Ball) {
+				var sums [tanhsum.Lanes]exact.Ball
+				short.Sigma(sums[:], short, zeta, m.Prec)
+				for lane, i := range neurons {
+					*norm.At(r, i) = sums[lane]
 				}
-				if !shared.Sigma(&value, t.X[j+1].At(r, i), t.Slope[j].At(r, i), arg, m.Prec) &&
-					!(m.setShort(short, t, j, r, i, arg) && short.Sigma(&value, short, arg, m.Prec)) {
-					value, err = l.Activation.Sigma(z.At(r, i), z.At(r, i), arg, m.Prec)
-				}
+			})
+			for _, i := range left {
+				arg := zeta.At(r, i)
+				value, err := l.Activation.Sigma(z.At(r, i), z.At(r, i), arg, m.Prec)
 				if errors.Is(err, series.ErrRadius) {
 					rho := l.Activation.SeriesRadius(z.At(r, i), m.Prec)
 					limit := c.Sqr(&rho)

@@ -12,43 +12,73 @@ import (
 	"github.com/rkbsverify/rkbsverify/series"
 )
 
-var shortSeries = sync.Pool{New: func() any { return new(tanhsum.Series) }}
-
 // sigmaBits returns the bits to which σ is summed in fixed point. The guard bits of a pass are
 // for the cancellation in a step, and the sums in Φ need fewer than half of them.
 func (m *Model) sigmaBits() uint { return max(m.Prec-m.Spare, 96) - 32 }
 
-// setShort prepares the fixed-point series of neuron i of layer j on row r of t, for arguments up
-// to zeta, and reports whether there is one.
-func (m *Model) setShort(s *tanhsum.Series, t *network.Trace, j, r, i int, zeta *exact.Ball) bool {
-	return isTanh(m.Layers[j].Activation) && s.Set(t.X[j+1].At(r, i), t.Slope[j].At(r, i), zeta, m.sigmaBits(), 0)
+// A shortRow is the neurons of layer j on row r of a trace, for the sums in fixed point.
+type shortRow struct {
+	*Model
+	trace       *network.Trace
+	j, r        int
+	derivatives bool // of σ are wanted
 }
 
-// setShortForSlopes is setShort for the derivatives of σ. The one in z vanishes with z, and fixed
-// point would not give it its digits near there.
-func (m *Model) setShortForSlopes(s *tanhsum.Series, t *network.Trace, j, r, i int, zeta *exact.Ball) bool {
+// point returns neuron i with the argument zeta, and the bits of its sums, or 0 if it has none.
+// σ's derivative in z vanishes with z, and fixed point would not give it its digits near there.
+func (s shortRow) point(i int, zeta *exact.Ball) (p tanhsum.Point, bits uint) {
 	const guard = 24
-	value := t.X[j+1].At(r, i)
-	return isTanh(m.Layers[j].Activation) && value.Exponent() > -guard && s.Set(value, t.Slope[j].At(r, i), zeta, m.sigmaBits()+guard, 1)
+	p, bits = tanhsum.Point{Value: s.trace.X[s.j+1].At(s.r, i), Slope: s.trace.Slope[s.j].At(s.r, i), Zeta: zeta}, s.sigmaBits()
+	if s.derivatives {
+		bits += guard
+	}
+	if !p.Suits(bits) || s.derivatives && p.Value.Exponent() <= -guard {
+		return p, 0
+	}
+	return p, bits
 }
 
-// sharedSigma returns σ at zeta for all neurons of a wide first layer, or nil. Under the window's
-// scaling they have the same argument on a row.
-func (m *Model) sharedSigma(j int, zeta *exact.Ball) *tanhsum.Diagonal {
-	if l := &m.Layers[j]; j > 0 || l.Width() < 16 || !isTanh(l.Activation) {
-		return nil
+// batches shows visit the series of a few neurons at a time, with their arguments. It returns
+// the neurons that have none.
+func (s shortRow) batches(zeta []exact.Ball, visit func(short *tanhsum.Series, neurons []int, zeta []exact.Ball)) (left []int) {
+	b := batchPool.Get().(*batch)
+	defer batchPool.Put(b)
+	tanh, n, bits := isTanh(s.Layers[s.j].Activation), 0, uint(0)
+	for i := range zeta {
+		if p, own := s.point(i, &zeta[i]); tanh && own > 0 {
+			b.points[n], b.neurons[n], b.zeta[n] = p, i, zeta[i]
+			n, bits = n+1, own
+		} else {
+			left = append(left, i)
+		}
+		if n == tanhsum.Lanes || n > 0 && i == len(zeta)-1 {
+			b.series.Set(b.points[:n], bits, s.derivatives)
+			visit(&b.series, b.neurons[:n], b.zeta[:n])
+			n = 0
+		}
 	}
-	return tanhsum.NewDiagonal(zeta, m.sigmaBits())
+	return left
 }
+
+type batch struct {
+	series  tanhsum.Series
+	points  [tanhsum.Lanes]tanhsum.Point
+	neurons [tanhsum.Lanes]int
+	zeta    [tanhsum.Lanes]exact.Ball
+}
+
+var batchPool = sync.Pool{New: func() any { return new(batch) }}
 
 // EachPlainSigma visits the neurons and rows of t whose σ is summed in fixed point, with that σ in
 // balls. The norms and the kernel share the fixed-point sums, so neither can check the other's.
 func (m *Model) EachPlainSigma(ctx context.Context, t *network.Trace, phi *Phi, visit func(j, r, i int, sigma *exact.Ball)) error {
-	var short tanhsum.Series
 	for j, zeta := range phi.Zeta {
+		if !isTanh(m.Layers[j].Activation) {
+			continue
+		}
 		for e := range zeta.Data {
 			r, i, z := e/zeta.Cols, e%zeta.Cols, &t.Z[j].Data[e]
-			if !m.setShort(&short, t, j, r, i, &zeta.Data[e]) {
+			if _, bits := (shortRow{Model: m, trace: t, j: j, r: r}).point(i, &zeta.Data[e]); bits == 0 {
 				continue
 			}
 			sigma, err := m.Layers[j].Activation.Sigma(z, z, &zeta.Data[e], m.sigmaBits())
@@ -67,11 +97,11 @@ func isTanh(a *series.Activation) bool {
 	return f != nil && f.Activation.TanhScale == 1 && f.KeepsZeroSign
 }
 
-// shortJet returns the series that a jet needs, with the coefficients that short has.
-func shortJet(short *tanhsum.Series, a *series.Activation, z, zeta *exact.Ball, prec uint) taylor {
+// shortJet returns the series that a jet needs, with the coefficients in a lane of short.
+func shortJet(short *tanhsum.Series, lane int, a *series.Activation, z, zeta *exact.Ball, prec uint) taylor {
 	t := taylor{act: a, z: z, reach: reachFor(a, z, zeta), g: make([]exact.Ball, short.Order()+1)}
 	for l := range t.g {
-		short.Coefficient(&t.g[l], l, prec)
+		short.Coefficient(&t.g[l], lane, l, prec)
 	}
 	tail := a.Tail(z, t.reach, short.Order()-1)
 	t.tail = &tail

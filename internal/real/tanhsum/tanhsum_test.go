@@ -22,48 +22,67 @@ func around(x *exact.Ball, narrow int64) *exact.Ball {
 	return new(exact.Ball).AddError(calc.Prec(320).Add(x, r), r)
 }
 
+// at returns z as a point with the argument zeta.
+func at(z, zeta *exact.Ball) tanhsum.Point {
+	value, slope := tanh.ValueSlope(z, 320)
+	return tanhsum.Point{Value: &value, Slope: &slope, Zeta: zeta}
+}
+
 // The second opinion is package series, in balls. One input at a time is widened, so that its
-// radius is nearly all of the error.
+// radius is nearly all of the error. The series are used again, as they are in a run.
 func TestAgainstBalls(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 9))
-	for trial := range effort.Trials(140) {
-		bits := uint(40 + rng.IntN(250))
-		z, w, zeta := point(8*rng.Float64()-4), point(2*rng.Float64()-1), point(1.9*rng.Float64()-0.95)
-		switch trial % 7 {
-		case 0: // the poles are nearest, and the tail is as large as it can be
-			z, w = point(0), point(0)
-		case 1:
-			zeta.Ldexp(zeta, -rng.Int64N(100))
-		}
-		value, slope := tanh.ValueSlope(z, 320)
-		otherValue, otherSlope := tanh.ValueSlope(w, 320)
-		arg, good := zeta, int64(bits)
-		if wide := []*exact.Ball{nil, &value, &slope, new(exact.Ball).Set(zeta), nil}[trial%5]; wide != nil {
-			if *wide, good = *around(wide, 30), 0; trial%5 == 3 {
-				arg = wide
+	var s, u, spread tanhsum.Series
+	for trial := range effort.Trials(70) {
+		bits, n := uint(40+rng.IntN(270)), 1+rng.IntN(tanhsum.Lanes)
+		var z, w, zeta, arg []exact.Ball
+		var left, right []tanhsum.Point
+		good := int64(bits)
+		for lane := range n {
+			z, w, zeta = append(z, *point(8*rng.Float64() - 4)), append(w, *point(2*rng.Float64() - 1)), append(zeta, *point(1.9*rng.Float64() - 0.95))
+			switch (trial + lane) % 7 {
+			case 0: // the poles are nearest, and the tail is as large as it can be
+				z[lane], w[lane] = *point(0), *point(0)
+			case 1:
+				zeta[lane].Ldexp(&zeta[lane], -rng.Int64N(100))
 			}
-		}
-		var s, u tanhsum.Series
-		var sum, byZ, byZeta, g exact.Ball
-		if !s.Set(&value, &slope, arg, bits, 1) || !u.Set(&otherValue, &otherSlope, arg, bits, 0) || !s.Sigma(&sum, &u, arg, 320) || !s.Partials(&byZ, &byZeta, arg, 320) {
-			t.Fatalf("z = %v, w = %v and ζ = %v are refused at %d bits", z, w, arg, bits)
-		}
-		want, _ := tanh.Sigma(z, w, zeta, bits+80)
-		wantZ, wantZeta, _ := tanh.SigmaPartials(z, zeta, bits+80)
-		// The radius is compared with the first term, since the sum may cancel.
-		size := calc.Prec(64).Mul(&slope, &otherSlope, zeta).Exponent()
-		for _, c := range []struct {
-			name      string
-			got, want *exact.Ball
-			radius    int64
-		}{{"σ", &sum, &want, size + 12}, {"∂σ/∂z", &byZ, &wantZ, 20}, {"∂σ/∂ζ", &byZeta, &wantZeta, 20}} {
-			if !c.got.Contains(c.want) || good > 0 && g.Rad(c.got).Exponent() > c.radius-good {
-				t.Fatalf("%s at z = %v, w = %v, ζ = %v and %d bits is %v, want %v", c.name, z, w, arg, bits, c.got, c.want)
+			p, q := at(&z[lane], new(exact.Ball).Set(&zeta[lane])), at(&w[lane], nil)
+			if wide := []*exact.Ball{nil, p.Value, p.Slope, p.Zeta, q.Value, nil}[trial%6]; wide != nil {
+				*wide, good = *around(wide, 30), 0
 			}
+			if q.Zeta = p.Zeta; !p.Suits(bits) || !q.Suits(bits) {
+				t.Fatalf("z = %v, w = %v and ζ = %v are refused at %d bits", &z[lane], &w[lane], p.Zeta, bits)
+			}
+			left, right, arg = append(left, p), append(right, q), append(arg, *p.Zeta)
 		}
-		for l, want := range tanh.Coefficients(z, min(s.Order(), 40), 400) {
-			if !s.Coefficient(&g, l, 320).Contains(&want) {
-				t.Fatalf("g_%d(%v) is %v, want %v", l, z, &g, &want)
+		s.Set(left, bits, true)
+		u.Set(right, bits, false)
+		spread.Spread(&u, n-1)
+		var sum, mixed, byZ, byZeta [tanhsum.Lanes]exact.Ball
+		if !s.Sigma(sum[:], &u, arg, 320) || !spread.Sigma(mixed[:], &s, arg, 320) || !s.Partials(byZ[:], byZeta[:], arg, 320) {
+			t.Fatalf("trial %d is refused", trial)
+		}
+		var g exact.Ball
+		for _, lane := range []int{n - 1, rng.IntN(n)} {
+			z, zeta := &z[lane], &zeta[lane]
+			want, _ := tanh.Sigma(z, &w[lane], zeta, bits+100)
+			wantMixed, _ := tanh.Sigma(z, &w[n-1], zeta, bits+100)
+			wantZ, wantZeta, _ := tanh.SigmaPartials(z, zeta, bits+100)
+			// The radius is compared with the first term, since the sum may cancel.
+			size := calc.Prec(64).Mul(left[lane].Slope, zeta).Exponent()
+			for _, c := range []struct {
+				name      string
+				got, want *exact.Ball
+				radius    int64
+			}{{"σ", &sum[lane], &want, size + 12}, {"a spread σ", &mixed[lane], &wantMixed, size + 12}, {"∂σ/∂z", &byZ[lane], &wantZ, 20}, {"∂σ/∂ζ", &byZeta[lane], &wantZeta, 20}} {
+				if !c.got.Contains(c.want) || good > 0 && g.Rad(c.got).Exponent() > c.radius-good {
+					t.Fatalf("trial %d: %s at z = %v, ζ = %v and %d bits is %v, want %v", trial, c.name, z, zeta, bits, c.got, c.want)
+				}
+			}
+			for l, want := range tanh.Coefficients(z, min(s.Order(), 40), 450) {
+				if !s.Coefficient(&g, lane, l, 320).Contains(&want) {
+					t.Fatalf("g_%d(%v) is %v, want %v", l, z, &g, &want)
+				}
 			}
 		}
 	}
@@ -72,16 +91,37 @@ func TestAgainstBalls(t *testing.T) {
 // A series that was prepared for a smaller argument is too short, and its tail is the whole error.
 func TestTailOfAShortSeries(t *testing.T) {
 	var s tanhsum.Series
-	var sum, byZ, byZeta exact.Ball
-	z, zeta := point(0.125), point(0.75)
-	value, slope := tanh.ValueSlope(z, 200)
-	if !s.Set(&value, &slope, point(0x1p-20), 100, 1) || !s.Sigma(&sum, &s, zeta, 200) || !s.Partials(&byZ, &byZeta, zeta, 200) {
+	var sum, byZ, byZeta [1]exact.Ball
+	z, zeta := point(0.125), []exact.Ball{*point(0.75)}
+	s.Set([]tanhsum.Point{at(z, point(0x1p-20))}, 100, true)
+	if !s.Sigma(sum[:], &s, zeta, 200) || !s.Partials(byZ[:], byZeta[:], zeta, 200) {
 		t.Fatal("refused")
 	}
-	want, _ := tanh.Sigma(z, z, zeta, 200)
-	wantZ, wantZeta, _ := tanh.SigmaPartials(z, zeta, 200)
-	if !sum.Contains(&want) || !byZ.Contains(&wantZ) || !byZeta.Contains(&wantZeta) || sum.Accuracy() < 4 {
-		t.Errorf("got %v, %v and %v, want %v, %v and %v", &sum, &byZ, &byZeta, &want, &wantZ, &wantZeta)
+	want, _ := tanh.Sigma(z, z, &zeta[0], 200)
+	wantZ, wantZeta, _ := tanh.SigmaPartials(z, &zeta[0], 200)
+	if !sum[0].Contains(&want) || !byZ[0].Contains(&wantZ) || !byZeta[0].Contains(&wantZeta) || sum[0].Accuracy() < 4 {
+		t.Errorf("got %v, %v and %v, want %v, %v and %v", &sum[0], &byZ[0], &byZeta[0], &want, &wantZ, &wantZeta)
+	}
+	if zeta[0].SetInt64(1); s.Sigma(sum[:], &s, zeta, 200) || sum[0].IsFinite() || s.Partials(byZ[:], byZeta[:], zeta, 200) || byZ[0].IsFinite() {
+		t.Errorf("ζ = 1 gives %v and %v", &sum[0], &byZ[0])
+	}
+}
+
+// One layer's σ is the next one's ζ. A flat neuron beside a steep one must not magnify its radius, and
+// either must pass on all of it.
+func TestTheRadiusOfTheArgumentKeepsItsShare(t *testing.T) {
+	var s tanhsum.Series
+	var sums [2]exact.Ball
+	z := []*exact.Ball{point(0), point(4)}
+	for _, x := range []float64{0.01, 0.3, 0.9} {
+		zeta := around(point(x), 60)
+		s.Set([]tanhsum.Point{at(z[0], zeta), at(z[1], zeta)}, 120, false)
+		s.Sigma(sums[:], &s, []exact.Ball{*zeta, *zeta}, 200)
+		for lane, z := range z {
+			if want, _ := tanh.Sigma(z, z, point(x), 200); !sums[lane].Contains(&want) || sums[lane].Accuracy() < zeta.Accuracy()-3 {
+				t.Errorf("σ at z = %v and ζ = %v is %v, want %v", z, zeta, &sums[lane], &want)
+			}
+		}
 	}
 }
 
@@ -97,8 +137,7 @@ func TestRefusals(t *testing.T) {
 		"an undefined z":  {new(exact.Ball).SetUndefined(), point(0.25), 100},
 		"too many digits": {point(0.5), point(0.25), 400},
 	} {
-		value, slope := tanh.ValueSlope(c.z, 200)
-		if new(tanhsum.Series).Set(&value, &slope, c.zeta, c.bits, 0) {
+		if at(c.z, c.zeta).Suits(c.bits) {
 			t.Errorf("%s is taken", name)
 		}
 	}
@@ -118,27 +157,6 @@ func TestTapered(t *testing.T) {
 					t.Fatalf("g_%d(%v) is %v with a taper of %v, want %v", l, at, &got[l], taper, &want[l])
 				}
 			}
-		}
-	}
-}
-
-// Few bits leave the two tails as nearly all of the error.
-func TestDiagonal(t *testing.T) {
-	rng := rand.New(rand.NewPCG(2, 9))
-	for trial := range effort.Trials(200) {
-		bits, z, zeta := uint(4+rng.IntN(150)), point(4*rng.Float64()-2), point(0.4*rng.Float64())
-		if trial%4 == 0 {
-			z = point(0)
-		}
-		value, slope := tanh.ValueSlope(z, 320)
-		var sum exact.Ball
-		d := tanhsum.NewDiagonal(zeta, bits)
-		want, _ := tanh.Sigma(z, z, zeta, bits+120)
-		if !d.Sigma(&sum, &value, &slope, zeta, 320) || !sum.Contains(&want) || sum.Accuracy() < int64(bits)-8 {
-			t.Fatalf("σ at z = %v, ζ = %v and %d bits is %v, want %v", z, zeta, bits, &sum, &want)
-		}
-		if d.Sigma(&sum, &value, &slope, point(0.5), 320) {
-			t.Fatal("another ζ is taken")
 		}
 	}
 }
