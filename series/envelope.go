@@ -4,7 +4,6 @@ import (
 	"math"
 
 	"github.com/rkbsverify/rkbsverify/exact"
-	"github.com/rkbsverify/rkbsverify/internal/fn"
 	"github.com/rkbsverify/rkbsverify/internal/real/analytic"
 	"github.com/rkbsverify/rkbsverify/internal/real/calc"
 )
@@ -76,8 +75,9 @@ func (a *Activation) Tail(z, d *exact.Ball, order int) exact.Ball {
 	if order < 0 {
 		panic("series: negative order")
 	}
-	if bound, ok := a.tanhCurvature(z, d, order); ok {
-		return bound
+	if a.nearTanh(z, d, order) {
+		_, slope := a.ValueSlope(z, roughBits)
+		return a.tanhCurvature(&slope, d)
 	}
 	yes, _ := a.Converges(z, d, roughBits)
 	yes = yes || a.curved && !z.IsUndefined() // an envelope ends by itself where the series does
@@ -104,29 +104,41 @@ func (a *Activation) Tail(z, d *exact.Ball, order int) exact.Ball {
 	return *upper(bound)
 }
 
-// tanhCurvature is Tail past order 1 for τ(z) = tanh(z/s)/s plus a constant, a narrow z and |d| < 1/4.
-// It is tighter there than an envelope, and does not allocate.
+// TailFrom is [Activation.Tail] for a caller that already has slope from [Activation.ValueSlope]
+// at z, which may then not be computed again.
+func (a *Activation) TailFrom(z, slope, d *exact.Ball, order int) exact.Ball {
+	a.refuseBlank()
+	refuseNil(z == nil || slope == nil || d == nil)
+	if a.nearTanh(z, d, order) && slope.Accuracy() >= narrowBits {
+		return a.tanhCurvature(slope, d)
+	}
+	return a.Tail(z, d, order)
+}
+
+// narrowBits is the accuracy from which tanhCurvature is tighter than an envelope.
+const narrowBits = 20
+
+// nearTanh reports whether the tail is one for tanhCurvature.
+func (a *Activation) nearTanh(z, d *exact.Ball, order int) bool {
+	return order == 1 && a.d.TanhScale > 0 && d.Exponent() <= -2 && !d.IsZero() && z.Exponent() <= narrowBits && z.Accuracy()-z.Exponent() >= narrowBits
+}
+
+// tanhCurvature is Tail past order 1, for τ(z) = tanh(z/s)/s plus a constant and |d| < 1/4. It does not allocate.
 //
-// With t = tanh z and T = tanh d, tanh(z+d) − t = g_1·T/(1 + tT). No coefficient of that in d is larger in size than
-// the one of g_1·tan x/(1 − |t|·tan x). For x ≤ 1/4, tan x ≤ kx with k = 1 + 0.35x². So the terms past the
-// first add up to at most g_1·x²·(0.35x + |t|k)/(1 − |t|kx).
-func (a *Activation) tanhCurvature(z, d *exact.Ball, order int) (bound exact.Ball, ok bool) {
-	var at, x, t, k, c exact.Ball
-	s := a.d.TanhScale
-	if order != 1 || s == 0 || d.Exponent() > -2 || d.IsZero() || z.Exponent() > 20 || at.Rad(z).Exponent() > -20 {
-		return bound, false
-	}
-	at.Round(z, roughBits)
-	if x.AbsUpper(d); s > 1 {
-		at.QuoInt(&at, s, roughBits)
-		x.AbsUpper(x.QuoInt(&x, s, roughBits))
-	}
-	slope := fn.Tanh.Activation.Slope(at, *t.Tanh(&at, roughBits), roughBits)
-	c.Mul(c.SetFloat64(0.35), &x, roughBits)
-	t.Mul(t.AbsUpper(&t), k.AddInt(k.Mul(&c, &x, roughBits), 1, roughBits), roughBits)
-	bound.Mul(bound.Add(&c, &t, roughBits), k.Sqr(&x, roughBits), roughBits)
-	k.MulInt(k.AddInt(k.Mul(&t, &x, roughBits), -1, roughBits), s, roughBits)
-	return *bound.AbsUpper(bound.Quo(bound.Mul(&bound, &slope, roughBits), &k, roughBits)), true
+// With t = tanh z and T = tanh x, tanh(z+x) − t = (1 − t²)·T/(1 + tT). No coefficient of that in x is larger in size than
+// the one of (1 − t²)·tan x/(1 − |t|·tan x). For x ≤ 1/4, tan x ≤ kx with k = 1 + 0.35x². So the terms past the
+// first add up to at most (1 − t²)·x²·(0.35x + |t|k)/(1 − |t|kx). For τ, x = |d|/s and 1 − t² = s²τ′, and the sum is divided by s.
+//
+// The floats are cut off below at 2^−200, and the last factor makes up for their twelve roundings.
+func (a *Activation) tanhCurvature(slope, d *exact.Ball) (bound exact.Ball) {
+	var size, factor exact.Ball
+	s := float64(a.d.TanhScale)
+	factor.AddInt(factor.MulInt(slope, -a.d.TanhScale*a.d.TanhScale, roughBits), 1, roughBits)
+	t, x := math.Sqrt(min(max(factor.AbsUpper(&factor).Float64(), 0x1p-200), 1)), max(size.AbsUpper(d).Float64(), 0x1p-200)/s
+	tk := float64(t * (1 + float64(0.35*float64(x*x))))
+	factor.SetFloat64((float64(0.35*x) + tk) / (float64(s * (1 - float64(tk*x)))) * (1 + 0x1p-48))
+	bound.Mul(bound.Mul(size.Sqr(&size, roughBits), &factor, roughBits), factor.AbsUpper(slope), roughBits)
+	return *bound.AbsUpper(&bound)
 }
 
 // slopeBound returns an exact point that is at least |g_1| on all of z.

@@ -43,3 +43,25 @@ func TestErrorTermsOfShortDerivativesOfSigma(t *testing.T) {
 	q := c.Quo(point(0.5), c.Sqr(ldexp(new(exact.Ball).Pi(64), -1)))
 	checkCut(t, "F_2", tanhBend(point(0.5), q, 6), c.Quo(c.Sub(sigma(h, 0.5), sigma(0, 0.5)), point(h*h)), 1e-2)
 }
+
+// Past the linear term the tail of tanh is nearly its next term, so no part of the bound has slack to hide in.
+func TestErrorTermsOfTheCurvatureOfTanh(t *testing.T) {
+	const order, c = 60, calc.Prec(200)
+	for _, name := range []string{"tanh", "sigmoid"} {
+		a, _ := Lookup(name)
+		for _, at := range []float64{0, 1e-9, -0.01, 0.4, -1.5, 3, 40} {
+			z := new(exact.Ball).SetFloat64(at)
+			g := calc.AbsAll(a.Coefficients(z, order, uint(c)))
+			for _, step := range []float64{0.2499, -0.1, 1e-3, 1e-20} {
+				d := new(exact.Ball).SetFloat64(step)
+				want := horner(g, 1, calc.Abs(d), uint(c))
+				_, slope := a.ValueSlope(z, uint(c))
+				plain, got := a.Tail(z, d, 1), a.TailFrom(z, &slope, d, 1)
+				if !want.Less(&plain) || !want.Less(&got) || !got.IsExact() || !got.Less(c.Mul(&want, c.Frac(7, 4))) ||
+					!plain.Less(a.tailEnvelope(z, upper(d), 1).Tail(upper(d), 1)) {
+					t.Errorf("%s at %v, with a step of %v, has a tail of %v, bounded by %v and %v", name, at, step, &want, &plain, &got)
+				}
+			}
+		}
+	}
+}

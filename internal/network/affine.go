@@ -28,10 +28,11 @@ type Rows interface{ ByRows() exact.Lines }
 
 // NewAffine returns x ↦ xa + c at precision prec.
 func NewAffine(a *exact.Matrix, c []exact.Ball, prec uint) *Affine {
-	return lazyAffine(lazy.Of(a), c, prec)
+	return LazyAffine(lazy.Of(a), c, prec)
 }
 
-func lazyAffine(a *lazy.Matrix, c []exact.Ball, prec uint) *Affine {
+// LazyAffine is NewAffine for a matrix that need not be stored.
+func LazyAffine(a *lazy.Matrix, c []exact.Ball, prec uint) *Affine {
 	return &Affine{
 		A: a, C: c, prec: calc.Prec(prec),
 		Abs:       sync.OnceValue(func() *Affine { return NewAffine(calc.AbsMatrix(a.Stored()), calc.AbsAll(c), prec) }),
@@ -71,12 +72,12 @@ func (f *Affine) applyInto(z *exact.Matrix, x Rows) *exact.Matrix {
 func (f *Affine) Plus(g *Affine) *Affine {
 	c := slices.Clone(f.C)
 	f.prec.AddTo(c, g.C)
-	return lazyAffine(f.A.Plus(g.A, uint(f.prec)), c, uint(f.prec))
+	return LazyAffine(f.A.Plus(g.A, uint(f.prec)), c, uint(f.prec))
 }
 
 // Scaled returns the map with A times a and C times c.
 func (f *Affine) Scaled(a, c *exact.Ball) *Affine {
-	return lazyAffine(f.A.Scaled(a, uint(f.prec)), f.prec.Scaled(f.C, c), uint(f.prec))
+	return LazyAffine(f.A.Scaled(a, uint(f.prec)), f.prec.Scaled(f.C, c), uint(f.prec))
 }
 
 // Lazy returns the table's entries as balls that are made when they are read.
@@ -87,7 +88,7 @@ func (t Table) Balls(prec uint) *exact.Matrix { return t.Lazy(prec).Stored() }
 
 // stored returns the numbers of q as they stand.
 func (q Params) stored(prec uint) *Affine {
-	return lazyAffine(q.Weights.Lazy(prec), calc.Prec(prec).Numbers(q.Bias), prec)
+	return LazyAffine(q.Weights.Lazy(prec), calc.Prec(prec).Numbers(q.Bias), prec)
 }
 
 // affine returns the map that q, in the problem's form, stands for in layer j.

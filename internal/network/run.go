@@ -121,6 +121,12 @@ func (c *Cache[T]) Get(r *Run, b Block, compute func() (T, error)) (T, error) {
 	return v, err
 }
 
+// Has reports whether the result for b is kept.
+func (c *Cache[T]) Has(b Block) bool {
+	_, ok := c.kept.Load(b.Index)
+	return ok
+}
+
 // BallBytes estimates the memory of one ball.
 func BallBytes(prec uint) int {
 	if prec <= 320 {

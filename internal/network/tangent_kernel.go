@@ -5,6 +5,7 @@ import (
 
 	"github.com/rkbsverify/rkbsverify/exact"
 	"github.com/rkbsverify/rkbsverify/internal/real/calc"
+	"github.com/rkbsverify/rkbsverify/internal/real/lazy"
 	"github.com/rkbsverify/rkbsverify/internal/run/parallel"
 )
 
@@ -39,16 +40,13 @@ func (p *Problem) InPaperParams() bool { return !p.MeanRisk() }
 // so only these two are kept.
 type Gradients struct {
 	rows, each int
-	x          []*exact.Matrix // by layer, a line for each row
+	x          []*lazy.Matrix  // by layer, a line for each row
 	byZ        []*exact.Matrix // by layer, a line for each row and then each function
 }
 
 // gradients runs back through the rows of t from byOutput, which has equally many lines for each.
 func (n *Net) gradients(t *Trace, byOutput *exact.Matrix) *Gradients {
-	g := &Gradients{rows: t.X[0].Rows, each: byOutput.Rows / t.X[0].Rows}
-	for j := range n.Maps {
-		g.x = append(g.x, t.X[j].Stored())
-	}
+	g := &Gradients{rows: t.X[0].Rows, each: byOutput.Rows / t.X[0].Rows, x: t.X}
 	g.byZ = Adjoint[*exact.Matrix]{
 		Activate: func(j int, by *exact.Matrix) *exact.Matrix {
 			for line := range by.Rows {
@@ -95,7 +93,8 @@ func (r *Run) Products(right *Gradients) func(left *Gradients) *exact.Matrix {
 			if r.InPaperParams() {
 				w, a = c.Frac(1, int64(l.Outputs())), c.Sqr(c.Number(l.Alpha))
 			}
-			gram := inputs[j].Mul(left.x[j])
+			gram := exact.NewMatrix(left.rows, right.rows)
+			inputs[j].AddProduct(gram, left.x[j].ByRows())
 			for pair := range gram.Data {
 				g := &gram.Data[pair]
 				g.Add(g.Mul(g, w, r.Prec), a, r.Prec)

@@ -2,6 +2,7 @@ package check
 
 import (
 	"fmt"
+	"math"
 	"math/big"
 
 	"github.com/rkbsverify/rkbsverify/exact"
@@ -81,6 +82,10 @@ func (p *Pass) begin(at Place, relation string, left, right *exact.Ball) *exact.
 // bitsToAgree returns 0 if two overlapping sides are equal to the digits, and
 // otherwise estimates how many more bits that would take.
 func (p *Pass) bitsToAgree(left, right *exact.Ball, terms func() *exact.Ball) int64 {
+	// Overlapping sides with radii under 2^−a of their sizes are within 2^(3−a) of either size.
+	if min(left.Accuracy(), right.Accuracy()) >= 6-p.Tolerance.Exponent() {
+		return 0
+	}
 	var gap, size, other exact.Ball
 	if gap.AbsUpper(gap.Sub(left, right, 64)).IsZero() {
 		return 0
@@ -122,12 +127,23 @@ func (p *Pass) undecided(missing int64, at Place, relation string, left, right *
 // consider keeps the true inequality whose margin is the smallest part of its
 // sides. One between two zeros is kept only for want of another.
 func (p *Pass) consider(at Place, relation string, left, right *exact.Ball) {
-	var share, size, other exact.Ball
+	// Floats pass over the many that are clearly not the closest.
+	if l, r := left.Float64(), right.Float64(); p.closest != nil && min(left.Accuracy(), right.Accuracy()) > 40 {
+		if size := math.Abs(l) + math.Abs(r); size > 0x1p-900 && size < 0x1p900 && (r-l)/size > p.closeness.Float64()+0x1p-30 {
+			return
+		}
+	}
+	if share := marginShare(left, right); p.closest == nil || share.Less(&p.closeness) {
+		p.closest, p.closeness = p.comparison(at, relation, left, right), share
+	}
+}
+
+// marginShare estimates (right − left)/(|left| + |right|). It is 2 between two zeros.
+func marginShare(left, right *exact.Ball) (share exact.Ball) {
+	var size, other exact.Ball
 	size.Add(size.AbsUpper(left), other.AbsUpper(right), 64)
 	if share.Mid(share.Quo(share.Sub(right, left, 64), &size, 64)); left.Sign() == 0 && right.Sign() == 0 {
 		share.SetInt64(2)
 	}
-	if p.closest == nil || share.Less(&p.closeness) {
-		p.closest, p.closeness = p.comparison(at, relation, left, right), share
-	}
+	return share
 }

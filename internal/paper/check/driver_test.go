@@ -3,6 +3,7 @@ package check
 import (
 	"errors"
 	"math/big"
+	"slices"
 	"testing"
 
 	"github.com/rkbsverify/rkbsverify/exact"
@@ -71,6 +72,64 @@ func TestARefutationOutlastsAnError(t *testing.T) {
 			return errors.New("too much work")
 		}); r.Verdict != want {
 			t.Errorf("1 = %d is %s", right, r.Verdict)
+		}
+	}
+}
+
+func TestScreen(t *testing.T) {
+	// Each pair of sides is 1/3, and 1/3 plus a margin. The rough ones have 64 bits.
+	for name, c := range map[string]struct {
+		margins []string
+		want    Verdict
+		stated  []int
+		shown   string
+	}{
+		"wide":          {[]string{"2", "1e-3", "1"}, Holds, []int{1}, "pair 1"},
+		"narrow":        {[]string{"2", "1e-25", "1"}, Holds, []int{1, 2}, "pair 1"},
+		"a small fault": {[]string{"2", "-1e-25", "1"}, Fails, []int{1, 2}, "pair 1"},
+		"a large fault": {[]string{"-1", "1"}, Fails, []int{0, 1}, "pair 0"},
+	} {
+		var stated []int
+		d := Driver{Digits: 30, MaxBits: 4000, Jobs: 1}
+		r := d.Decide(t.Context(), name, false, func(p *Pass) error {
+			var s Screen
+			for i, margin := range c.margins {
+				sides := func(c calc.Prec) (left, right *exact.Ball) {
+					return c.Frac(1, 3), c.Add(c.Frac(1, 3), c.Number(exact.MustNumber(margin)))
+				}
+				left, right := sides(64)
+				s.Less(left, right, func() {
+					left, right := sides(calc.Prec(p.Prec))
+					p.LessEq(At("pair %d", i), left, right)
+					stated = append(stated, i)
+				})
+			}
+			s.Close()
+			return nil
+		})
+		if r.Verdict != c.want || !slices.Equal(stated, c.stated) || r.Witness.Place != c.shown || !r.Witness.Right.HasDigits(30) {
+			t.Errorf("%s: %s after stating %v, with %v", name, r.Verdict, stated, r.Witness)
+		}
+	}
+}
+
+// The sides barely overlap, so they are as far apart as their radii allow.
+func TestEqualSidesAreWithinTheDigits(t *testing.T) {
+	const c = calc.Prec(300)
+	for digits := 1; digits < 40; digits++ {
+		p, agreed := &Pass{}, 0
+		p.Tolerance.PowInt(exact.NewInt(10), -int64(digits), 64)
+		for e := p.Tolerance.Exponent() - 10; e < p.Tolerance.Exponent(); e++ {
+			r := new(exact.Ball).Ldexp(c.Frac(99, 100), e)
+			left, right := new(exact.Ball).AddError(calc.Int(1), r), new(exact.Ball).AddError(c.Add(calc.Int(1), r, r), r)
+			if p.bitsToAgree(left, right, nil) == 0 {
+				if agreed++; !c.Mul(r, calc.Int(4)).Less(c.Mul(&p.Tolerance, c.Frac(11, 10))) {
+					t.Errorf("%v and %v agree to %d digits", left, right, digits)
+				}
+			}
+		}
+		if agreed < 7 {
+			t.Errorf("only %d radii agree to %d digits", agreed, digits)
 		}
 	}
 }

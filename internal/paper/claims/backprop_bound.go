@@ -18,7 +18,7 @@ var backpropBoundClaim = &Claim{
 		c, last := p.calc(), len(p.Run.Layers)-1
 		l, reach, m := &p.model().Layers[last], c.Mul(c.Number(p.Run.Step.Rate), pull), p.anyBox()[last].M
 		bias, weights := c.Sqr(c.Mul(reach, l.Alpha)), c.Mul(c.Sqr(c.Mul(reach, m)), c.Frac(int64(l.Inputs()), int64(l.Width())))
-		for i, column := range matrixRows(l.DW.Transpose()) {
+		for i, column := range matrixRows(l.DW.Stored().Transpose()) {
 			p.LessEq(place("Δb² and its bound at output %d", i), c.Sqr(&l.DB[i]), bias)
 			p.LessEq(place("‖ΔW‖² and its bound at output %d", i), c.Dot(column, column), weights)
 		}

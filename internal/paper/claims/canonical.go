@@ -82,12 +82,16 @@ func (p *pass) witness(m *rkbs.Model, f *rkbs.Flow, nu *exact.Ball) *witness {
 // eachEntry visits the entries of two lists of a step's shape.
 func eachEntry(what string, left, right []*network.Affine, visit func(at check.Place, left, right *exact.Ball)) {
 	weight, bias := what+" in layer %d, at the weight from %d to %d", what+" in layer %d, at bias %d"
+	var scratch [2][]exact.Ball
 	for j, l := range left {
 		for i := range l.C {
 			visit(place(bias, j, i), &l.C[i], &right[j].C[i])
 		}
-		for n := range l.A.Stored().Data {
-			visit(place(weight, j, n/l.A.Cols, n%l.A.Cols), &l.A.Stored().Data[n], &right[j].A.Stored().Data[n])
+		for k := range l.A.Rows {
+			x, y := l.A.ReadRow(&scratch[0], k), right[j].A.ReadRow(&scratch[1], k)
+			for i := range x {
+				visit(place(weight, j, k, i), &x[i], &y[i])
+			}
 		}
 	}
 }
@@ -103,7 +107,7 @@ func (p *pass) largestGap(left, right []*network.Affine) *exact.Ball {
 func (w *witness) target() (target []*network.Affine, size *exact.Ball) {
 	c := calc.Prec(w.model.Prec)
 	for _, l := range w.model.Layers {
-		target = append(target, network.NewAffine(l.DW, l.DB, w.model.Prec).Scaled(w.nu, w.nu))
+		target = append(target, network.LazyAffine(l.DW, l.DB, w.model.Prec).Scaled(w.nu, w.nu))
 	}
 	return target, c.Mul(w.nu, c.Sqrt(w.model.StepSize()))
 }

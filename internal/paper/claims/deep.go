@@ -35,10 +35,11 @@ var evaluationClaim = &Claim{
 		variations := measure.Variations(chain, p.Prec)
 		p.reportList("variation", variations)
 		p.Describe("every layer on %s; the total variation is %s", phrase.Count(r.X.Rows, "row"), c.Sum(variations).Text(6))
+		var scratch []exact.Ball
 		sweep(p, func(b network.Block) (*network.Trace, error) { return r.Trace(b), nil }, func(b network.Block, t *network.Trace) {
 			for j, z := range t.Z {
 				for row := range z.Rows {
-					largest := chain[j].LargestFeature(t.X[j].Row(row), p.Prec)
+					largest := chain[j].LargestFeature(t.X[j].ReadRow(&scratch, row), p.Prec)
 					terms := func() *exact.Ball { return c.Norm(r.Before.Magnitudes(t).Z[j].Row(row)) }
 					p.LessEqSum(place("‖z‖ and its bound on row %d, layer %d", b.From+row, j), c.Norm(z.Row(row)), c.Mul(&variations[j], largest), terms)
 				}
@@ -162,7 +163,7 @@ var optimalityClaim = &Claim{
 				gradient = g.Layers[last].A.Row(k)
 			}
 			gradient = c.Scaled(gradient, &m.Beta[k])
-			steepest, pull = c.Max(steepest, c.Norm(gradient)), c.Add(pull, c.Dot(gradient, m.Atom(k, make([]exact.Ball, len(gradient)), p.Prec)))
+			steepest, pull = c.Max(steepest, c.Norm(gradient)), c.Add(pull, c.Dot(gradient, m.Atom(new([]exact.Ball), k, p.Prec)))
 		}
 		s, penalty := c.Quo(gamma, steepest), c.Mul(gamma, m.Variation(p.Prec))
 		primal := c.Add(&g.Loss, penalty)

@@ -103,9 +103,9 @@ func needNonTrivial(p *pass, m *rkbs.Model) {
 	}
 	for j, l := range m.Layers {
 		var before, after exact.Ball
-		for n := range l.W.Data {
-			before.Max(&before, calc.Abs(&l.W.Data[n]), p.Prec)
-			after.Max(&after, calc.Abs(c.Add(&l.W.Data[n], &l.DW.Data[n])), p.Prec)
+		for n := range l.W.Stored().Data {
+			before.Max(&before, calc.Abs(&l.W.Stored().Data[n]), p.Prec)
+			after.Max(&after, calc.Abs(c.Add(&l.W.Stored().Data[n], &l.DW.Stored().Data[n])), p.Prec)
 		}
 		positive(&before, place("every weight of layer %d", j), "change one")
 		positive(&after, place("every weight of layer %d after the step", j), "take another step")

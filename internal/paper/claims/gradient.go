@@ -2,6 +2,7 @@ package claims
 
 import (
 	"fmt"
+	"iter"
 	"math/rand/v2"
 	"slices"
 	"sync"
@@ -9,7 +10,6 @@ import (
 	"github.com/rkbsverify/rkbsverify/exact"
 	"github.com/rkbsverify/rkbsverify/internal/network"
 	"github.com/rkbsverify/rkbsverify/internal/paper/check"
-	"github.com/rkbsverify/rkbsverify/internal/real/calc"
 	"github.com/rkbsverify/rkbsverify/internal/run/parallel"
 )
 
@@ -60,28 +60,36 @@ const (
 func comparePsiGradient(p *pass, s *scaled, layers []*network.Affine) string {
 	gradient := flatten(layers)
 	entrywise := len(gradient) <= psiGradientBudget/len(gradient)
-	directions, size := gradientDirections(gradient, entrywise), sync.OnceValue(func() *exact.Ball { return p.largest(gradient) })
-	for v := range directions.Rows {
+	size := sync.OnceValue(func() *exact.Ball { return p.largest(gradient) })
+	for v, direction := range eachDirection(gradient, entrywise) {
 		stopOn(p.Ctx.Err())
-		p.EqualSum(directionPlace("∇‖Ψ‖²", layers, v, entrywise), p.calc().Dot(gradient, directions.Row(v)), s.model.PsiAlong(s.scaling, directions.Row(v)), size)
+		p.EqualSum(directionPlace("∇‖Ψ‖²", layers, v, entrywise), p.calc().Dot(gradient, direction), s.model.PsiAlong(s.scaling, direction), size)
 	}
 	return "∇‖Ψ‖² " + coverage(len(gradient), entrywise)
 }
 
 // flatten lists each layer's weights, by rows, and then its biases.
 func flatten(layers []*network.Affine) []exact.Ball {
-	var parts [][]exact.Ball
+	size := 0
 	for _, l := range layers {
-		parts = append(parts, l.A.Stored().Data, l.C)
+		size += (l.A.Rows + 1) * l.A.Cols
 	}
-	return slices.Concat(parts...)
+	list := make([]exact.Ball, 0, size)
+	var scratch []exact.Ball
+	for _, l := range layers {
+		for k := range l.A.Rows {
+			list = append(list, l.A.ReadRow(&scratch, k)...)
+		}
+		list = append(list, l.C...)
+	}
+	return list
 }
 
 // shapedLike undoes flatten.
 func shapedLike(layers []*network.Affine, list []exact.Ball, prec uint) (out []*network.Affine) {
 	for _, l := range layers {
 		weights := l.A.Rows * l.A.Cols
-		out = append(out, network.NewAffine(calc.Like(l.A.Stored(), list[:weights]), list[weights:][:len(l.C)], prec))
+		out = append(out, network.NewAffine(&exact.Matrix{Rows: l.A.Rows, Cols: l.A.Cols, Data: list[:weights]}, list[weights:][:len(l.C)], prec))
 		list = list[weights+len(l.C):]
 	}
 	return out
@@ -115,7 +123,7 @@ func comparePhiGradient(p *pass, s *scaled, printed bool) (stated, correct *exac
 	}
 	weights := 0
 	for _, l := range s.model.Layers {
-		weights += len(l.W.Data)
+		weights += l.Inputs() * l.Width()
 	}
 	entrywise, format := stated.Cols <= max(2, phiGradientBudget/(weights*stated.Rows)), "∇ₓ‖Φ‖² on row %d, along direction %d"
 	if entrywise {
@@ -133,23 +141,39 @@ func comparePhiGradient(p *pass, s *scaled, printed bool) (stated, correct *exac
 	return stated, correct, fmt.Sprintf("∇ₓ‖Φ‖² %s on %d of %d rows", coverage(stated.Cols, entrywise), stated.Rows, p.Run.X.Rows)
 }
 
-// gradientDirections returns each entry alone, or two seeded mixtures of all. A
-// mixture divides by the entries' signs and powers of 2, so that
-// nothing cancels and a small entry counts about as much as a large one.
-func gradientDirections(gradient []exact.Ball, entrywise bool) *exact.Matrix {
-	n := len(gradient)
-	if entrywise {
-		return unitDirections(n)
-	}
-	d, rng := exact.NewMatrix(2, n), rand.New(rand.NewPCG(41, 41))
-	for e := range d.Data {
-		weight, shift := int64(1<<15+rng.Uint64()>>49), int64(-15)
-		if g := &gradient[e%n]; g.Sign() != 0 {
-			weight, shift = weight*int64(g.Sign()), shift-g.Exponent()
+// eachDirection yields each entry alone, or two seeded mixtures of all, in one slice. A mixture divides by the
+// entries' signs and powers of 2, so that nothing cancels and a small entry counts about as much as a large one.
+func eachDirection(gradient []exact.Ball, entrywise bool) iter.Seq2[int, []exact.Ball] {
+	return func(yield func(int, []exact.Ball) bool) {
+		d, rng, count := make([]exact.Ball, len(gradient)), rand.NewPCG(41, 41), 2
+		if entrywise {
+			count = len(d)
 		}
-		d.Data[e].Ldexp(d.Data[e].SetInt64(weight), shift)
+		for v := range count {
+			if clear(d); entrywise {
+				d[v].SetInt64(1)
+			}
+			for e := 0; e < len(d) && !entrywise; e++ {
+				weight, shift := int64(1<<15+rng.Uint64()>>49), int64(-15)
+				if g := &gradient[e]; g.Sign() != 0 {
+					weight, shift = weight*int64(g.Sign()), shift-g.Exponent()
+				}
+				d[e].Ldexp(d[e].SetInt64(weight), shift)
+			}
+			if !yield(v, d) {
+				return
+			}
+		}
 	}
-	return d
+}
+
+// gradientDirections returns those of eachDirection as rows.
+func gradientDirections(gradient []exact.Ball, entrywise bool) *exact.Matrix {
+	m := &exact.Matrix{Cols: len(gradient)}
+	for _, d := range eachDirection(gradient, entrywise) {
+		m.Rows, m.Data = m.Rows+1, append(m.Data, d...)
+	}
+	return m
 }
 
 // unitDirections returns the identity matrix.

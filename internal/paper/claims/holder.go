@@ -1,9 +1,14 @@
 package claims
 
 import (
+	"sync"
+
 	"github.com/rkbsverify/rkbsverify/exact"
 	"github.com/rkbsverify/rkbsverify/internal/network"
+	"github.com/rkbsverify/rkbsverify/internal/paper/check"
+	"github.com/rkbsverify/rkbsverify/internal/paper/rkbs"
 	"github.com/rkbsverify/rkbsverify/internal/phrase"
+	"github.com/rkbsverify/rkbsverify/internal/real/calc"
 )
 
 var holderClaim = &Claim{
@@ -14,17 +19,25 @@ var holderClaim = &Claim{
 	// ReLU's norms know nothing of its kink.
 	Hypotheses: []Hypothesis{psiHypothesis, phiHypothesis, radiusHypothesis},
 	check: func(p *pass) {
-		s, c := p.scaled(), p.calc()
+		s, c, m := p.scaled(), p.calc(), p.move()
 		psi2 := s.psi(p).Total(p.Prec)
-		phi2, diverges := s.sweepPhi(p, func(network.Block, phiBlock) {})
+		phi2, diverges := p.sweepPhi(s.roughPhi, func(network.Block, phiBlock) {})
 		s.needFinitePhi(p, diverges)
-		stops := p.sweepRoutes(func(b network.Block, both bothRoutes) {
+		bound := func(c calc.Prec, phi2 []exact.Ball) *exact.Ball { return c.Root(c.Mul(c.Sum(phi2), psi2)) }
+		var stops rkbs.Stops
+		var screen check.Screen
+		sweep(p, func(b network.Block) (bothRoutes, error) { return p.roughRoutes(m, b) }, func(b network.Block, both bothRoutes) {
+			stops.Add(b, both.expansion)
+			fine := sync.OnceValue(func() *exact.Matrix { return s.outputNorms(p, b) })
 			for row := range both.expansion.Converged {
-				terms := func() *exact.Ball { return c.Add(c.Norm(both.sizes().Row(row)), c.Norm(both.after.Row(row))) }
-				p.LessEqSum(place("‖f_Δ‖ and ‖Φ‖‖Ψ‖ on row %d", b.From+row),
-					c.Norm(both.delta.Row(row)), c.Root(c.Mul(c.Sum(phi2[b.From+row]), psi2)), terms)
+				x, change := b.From+row, c.Norm(both.delta.Row(row))
+				screen.Less(change, bound(roughBits, phi2[x]), func() {
+					terms := func() *exact.Ball { return c.Add(c.Norm(both.sizes().Row(row)), c.Norm(both.after.Row(row))) }
+					p.LessEqSum(place("‖f_Δ‖ and ‖Φ‖‖Ψ‖ on row %d", x), change, bound(c, fine().Row(row)), terms)
+				})
 			}
 		})
+		screen.Close()
 		p.Describe("%s under %s, with ‖Ψ‖ = %s", phrase.Count(p.Run.X.Rows, "row"), s.source(), c.Root(psi2).Text(6))
 		p.needRadius(stops)
 	},

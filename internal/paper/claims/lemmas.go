@@ -18,7 +18,7 @@ var lemma1Claim = &Claim{
 		s := p.scaled()
 		s.needLemma1(p)
 		g := p.newMarginPlot()
-		rows, diverges := s.sweepPhi(p, func(b network.Block, block phiBlock) {
+		rows, diverges := p.sweepPhi(s.phi, func(b network.Block, block phiBlock) {
 			for j, norm := range block.norms.Norm {
 				for row := range norm.Rows {
 					for i := range norm.Cols {

@@ -30,10 +30,10 @@ type scaled struct {
 	// Lemma 2's hypothesis, under the given scaling or under its own window.
 	multiple func() *exact.Ball
 
-	run    *network.Run
-	phiMap func() *rkbs.PhiMap
-	sample func() *sample // of kernelRows rows
-	phis   network.Cache[phiBlock]
+	run                 *network.Run
+	phiMap, roughPhiMap func() *rkbs.PhiMap
+	sample              func() *sample // of kernelRows rows
+	phis                network.Cache[phiBlock]
 }
 
 // needLeastRadius stops the pass unless every activation has a σ̄.
@@ -69,6 +69,7 @@ func (w *workspace) newScaled() *scaled {
 	model, box := w.model(), w.anyBox()
 	s := &scaled{model: model, box: box, given: w.run.Scaling != nil, run: w.run}
 	s.phiMap = sync.OnceValue(func() *rkbs.PhiMap { return model.NewPhi(s.scaling) })
+	s.roughPhiMap = sync.OnceValue(func() *rkbs.PhiMap { return model.Rough().NewPhi(s.scaling) })
 	s.sample = sync.OnceValue(func() *sample { return s.newSample(kernelRows) })
 	s.multiple = sync.OnceValue(func() *exact.Ball {
 		condensed := model.Condensed()
@@ -156,44 +157,4 @@ func (s *scaled) needLemma1(p *pass) {
 	default:
 		p.stopUndecided("cannot tell whether μ² is small enough: %s", where)
 	}
-}
-
-// A phiBlock is the norms of Φ on a block of rows, or why there are none.
-type phiBlock struct {
-	trace  *network.Trace
-	norms  *rkbs.Phi
-	breach *rkbs.Breach
-}
-
-// sweepPhi returns ‖Φ_i(x)‖² for each row and output, or the worst neuron that has no norm.
-// It shows visit all layers of each block that has norms.
-func (s *scaled) sweepPhi(p *pass, visit func(network.Block, phiBlock)) (norms [][]exact.Ball, worst *rkbs.Breach) {
-	sweep(p, func(b network.Block) (phiBlock, error) {
-		return s.phis.Get(s.run, b, func() (out phiBlock, err error) {
-			out.trace = s.run.Trace(b)
-			if out.norms, out.breach, err = s.phiMap().Norms(p.Ctx, 1, out.trace); out.breach != nil {
-				out.breach.Row += b.From
-			}
-			return out, err
-		})
-	}, func(b network.Block, block phiBlock) {
-		if worst = worst.Or(block.breach); block.breach == nil {
-			visit(b, block)
-			norms = append(norms, matrixRows(block.norms.Norm[len(block.norms.Norm)-1])...)
-		}
-	})
-	return norms, worst
-}
-
-// needFinitePhi stops the pass if there is a neuron b whose series for ‖Φ‖² is not proved to converge.
-func (s *scaled) needFinitePhi(p *pass, b *rkbs.Breach) {
-	if b == nil {
-		return
-	}
-	where := fmt.Sprintf("under %s, row %d, layer %d, neuron %d has σ's argument %s and the radius is %s",
-		s.source(), b.Row, b.Layer, b.Neuron, b.Value.Text(6), b.Limit.Text(6))
-	if b.Proved {
-		p.stopNotApplicable(phiHypothesis, "%s; lower that mu2, or leave the scaling out to have one chosen", where)
-	}
-	p.stopUndecided("cannot tell whether ‖Φ‖ is finite: %s", where)
 }

@@ -33,7 +33,7 @@ var tradeoffClaim = &Claim{
 			}
 			var step []exact.Ball
 			for _, l := range rescaled.Layers {
-				step = slices.Concat(step, l.DW.Data, l.DB)
+				step = slices.Concat(step, l.DW.Stored().Data, l.DB)
 			}
 			// If ∇‖Ψ‖² = ν·step, the derivative along the step is ν‖step‖².
 			nu := c.Quo(rescaled.PsiAlong(scaling, step), c.Dot(step, step))

@@ -1,6 +1,7 @@
 package claims
 
 import (
+	"cmp"
 	"sync"
 
 	"github.com/rkbsverify/rkbsverify/exact"
@@ -101,6 +102,20 @@ func (w *workspace) bothRoutes(m *network.Move, b network.Block) (both bothRoute
 		})
 	}
 	return both, err
+}
+
+// roughBits is the precision of what only has to show that an inequality has a wide margin.
+const roughBits = 64
+
+// roughRoutes is bothRoutes with the series in few bits, unless all are at hand or few do not prove that they converge.
+func (w *workspace) roughRoutes(m *network.Move, b network.Block) (both bothRoutes, err error) {
+	if both.change, err = w.change(m, b); err == nil && !w.expansions.Has(b) {
+		both.expansion, err = rkbs.Expand(w.run.Context, both.trace, m, roughBits)
+		if err == nil && cmp.Or(both.expansion.Stops...) == nil {
+			return both, nil
+		}
+	}
+	return w.bothRoutes(m, b)
 }
 
 // terms returns the magnitudes of the terms of f_Δ, for one row and output.

@@ -21,15 +21,15 @@ type Measure struct {
 	scaled bool // the layer before has its own β
 }
 
-// Atom returns w_k: row k of the layer's A over β_k, or else its C. It may use scratch, which
-// has an entry for each output. The caller must not change the result.
-func (m *Measure) Atom(k int, scratch []exact.Ball, prec uint) []exact.Ball {
+// Atom returns w_k: row k of the layer's A over β_k, or else its C. It may use scratch.
+// The caller must not change the result.
+func (m *Measure) Atom(scratch *[]exact.Ball, k int, prec uint) []exact.Ball {
 	if k == m.layer.A.Rows {
 		return m.layer.C
 	}
-	row, c := m.layer.A.ByRows().Line(k, scratch), calc.Prec(prec)
+	row, c := m.layer.A.ReadRow(scratch, k), calc.Prec(prec)
 	if m.scaled {
-		return c.AppendScaled(scratch[:0], row, c.Quo(calc.Int(1), &m.Beta[k]))
+		return c.Scaled(row, c.Quo(calc.Int(1), &m.Beta[k]))
 	}
 	return row
 }
@@ -37,14 +37,15 @@ func (m *Measure) Atom(k int, scratch []exact.Ball, prec uint) []exact.Ball {
 // Chain returns the layers of net, which is p's network in balls.
 func Chain(p *network.Problem, net *network.Net) []Measure {
 	c, chain := calc.Prec(net.Prec), make([]Measure, len(net.Maps))
+	var scratch []exact.Ball
 	for j, f := range net.Maps {
-		m, scratch := &chain[j], make([]exact.Ball, f.A.Cols)
+		m := &chain[j]
 		m.layer, m.Beta = f, slices.Repeat([]exact.Ball{*calc.Int(1)}, f.A.Rows+1)
 		if j > 0 {
 			m.scaled = copy(m.Beta, c.Numbers(p.Layers[j-1].Beta)) > 0
 		}
 		for k := range m.Beta {
-			m.Norms = append(m.Norms, *c.Norm(m.Atom(k, scratch, net.Prec)))
+			m.Norms = append(m.Norms, *c.Norm(m.Atom(&scratch, k, net.Prec)))
 		}
 		m.Beta[f.A.Rows].SetInt64(int64(p.Layers[j].Alpha.Sign()))
 	}

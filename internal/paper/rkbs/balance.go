@@ -5,27 +5,22 @@ import (
 
 	"github.com/rkbsverify/rkbsverify/exact"
 	"github.com/rkbsverify/rkbsverify/internal/real/calc"
+	"github.com/rkbsverify/rkbsverify/internal/real/lazy"
 )
 
 // columnSquares returns ‖a_:i‖² for each column i.
-func (m *Model) columnSquares(a *exact.Matrix) []exact.Ball {
-	out, column := make([]exact.Ball, a.Cols), make([]exact.Ball, a.Rows)
+func (m *Model) columnSquares(a *lazy.Matrix) []exact.Ball {
+	out := make([]exact.Ball, a.Cols)
+	var scratch []exact.Ball
 	for i := range out {
-		out[i].Dot(readColumn(column, a, i), column, m.Prec)
+		column := a.ReadColumn(&scratch, i)
+		out[i].Dot(column, column, m.Prec)
 	}
 	return out
 }
 
-// readColumn sets into to column i of a, and returns it.
-func readColumn(into []exact.Ball, a *exact.Matrix, i int) []exact.Ball {
-	for k := range into {
-		into[k] = a.Data[k*a.Cols+i]
-	}
-	return into
-}
-
 // rowSquares returns ‖a_k:‖² for each row k.
-func (m *Model) rowSquares(a *exact.Matrix) []exact.Ball {
+func (m *Model) rowSquares(a *lazy.Matrix) []exact.Ball {
 	out := make([]exact.Ball, a.Rows)
 	for k := range out {
 		out[k].Dot(a.Row(k), a.Row(k), m.Prec)

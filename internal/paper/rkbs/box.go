@@ -65,7 +65,7 @@ func largestInput(data []exact.Number, prec uint) *exact.Ball {
 	most := calc.Int(1)
 	var size exact.Ball
 	for _, x := range data {
-		if !size.Abs(size.SetNumber(x, prec)).LessEq(most) {
+		if size.SetNumber(x, prec).Exponent() > 0 && !size.Abs(&size).LessEq(most) {
 			most.Max(most, &size, prec)
 		}
 	}

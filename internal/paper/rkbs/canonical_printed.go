@@ -45,7 +45,7 @@ func (t *TheoremOne) FirstLayer() (need, allowed *exact.Ball) {
 	m, c, one := t.model, calc.Prec(t.model.Prec), calc.Int(1)
 	l, both, rest := &m.Layers[1], c.Mul(t.Chi, c.Sub(one, t.Shortfall)), c.Sub(one, t.Chi)
 	need = c.Quo(c.Mul(t.First, t.box[0].S2), c.Mul(c.Sqr(rest), c.Sub(one, both)))
-	steps, spread := l.DW.Transpose(), m.columnSquares(l.W)
+	steps, spread := l.DW.Stored().Transpose(), m.columnSquares(l.W)
 	for i := range spread {
 		moved := slices.DeleteFunc(calc.AbsAll(steps.Row(i)), func(x exact.Ball) bool { return x.IsZero() })
 		if len(moved) < 2 {
@@ -72,7 +72,7 @@ func (t *TheoremOne) LeastArgument(trace *network.Trace) (worst *Breach) {
 	if !hasRadius(l.Activation) {
 		return nil
 	}
-	weights := l.W.Transpose()
+	weights := l.W.Stored().Transpose()
 	for r := range trace.X[0].Rows {
 		base := func(j int) *exact.Ball { return m.baseSpread(j, c.Dot(trace.X[j].Row(r), trace.X[j].Row(r))) }
 		first, own := c.Quo(base(0), calc.Int(int64(l.Width()))), base(last)

@@ -81,7 +81,7 @@ func (m *Model) NewPhiProbe(s Scaling) *PhiProbe {
 		for i := range couplings.Rows {
 			copy(couplings.Row(i), m.couplings(&s[j], j, i, i))
 		}
-		p.weights = append(p.weights, exact.FactorOf(lazy.Columns(0, l.Width(), lazy.Of(l.W)), m.Prec))
+		p.weights = append(p.weights, exact.FactorOf(lazy.Columns(0, l.Width(), l.W), m.Prec))
 		p.couplings = append(p.couplings, exact.FactorOf(couplings.ByRows(), m.Prec))
 	}
 	return p
@@ -148,7 +148,8 @@ func (m *Model) PsiAlong(s Scaling, direction []exact.Ball) *exact.Ball {
 	one, two := constant(calc.Int(1)), constant(calc.Int(2))
 	var norms []series.Series
 	for j, l := range m.Layers {
-		moves, biasMoves := calc.Like(l.DW, direction[:len(l.DW.Data)]), direction[len(l.DW.Data):]
+		weights := l.Inputs() * l.Width()
+		moves, biasMoves := lazy.Of(&exact.Matrix{Rows: l.Inputs(), Cols: l.Width(), Data: direction[:weights]}), direction[weights:]
 		direction = biasMoves[len(l.DB):]
 		// Each series of a list is split into its value and its derivative, for dot products.
 		list := func(n int) []exact.Ball { return make([]exact.Ball, n) }
@@ -157,10 +158,10 @@ func (m *Model) PsiAlong(s Scaling, direction []exact.Ball) *exact.Ball {
 			share := norm.Quo(constant(&s[j].Omega2[k]), prec)
 			passed[k], dPassed[k] = share[0], share[1]
 		}
-		x, dx := list(l.Inputs()), list(l.Inputs())
+		var x, dx []exact.Ball
 		norms = make([]series.Series, l.Width())
 		for i := range norms {
-			along := c.Dot(readColumn(x, l.DW, i), readColumn(dx, moves, i))
+			along := c.Dot(l.DW.ReadColumn(&x, i), moves.ReadColumn(&dx, i))
 			squares := series.Series{*c.Dot(x, x), *along.Ldexp(along, 1)}
 			extra := squares // the first layer counts each square twice
 			if j > 0 {

@@ -147,7 +147,8 @@ func (e *Expansion) Higher(t *network.Trace, net *network.Net, step []*network.A
 				if e.Stops[i/d.Cols] != nil {
 					continue
 				}
-				g1, tail := &t.Slope[j].Data[i], net.Activations[j].Tail(&t.Z[j].Data[i], &d.Data[i], 1)
+				g1 := &t.Slope[j].Data[i]
+				tail := net.Activations[j].TailFrom(&t.Z[j].Data[i], g1, &d.Data[i], 1)
 				var beyond exact.Ball
 				if !tail.IsZero() {
 					beyond.Sub(&p.Data[i], beyond.Mul(g1, &d.Data[i], net.Prec), net.Prec)

@@ -3,27 +3,27 @@ package rkbs
 import (
 	"context"
 	"math/rand/v2"
-	"slices"
 
 	"github.com/rkbsverify/rkbsverify/exact"
 	"github.com/rkbsverify/rkbsverify/internal/real/calc"
+	"github.com/rkbsverify/rkbsverify/internal/real/lazy"
 	"github.com/rkbsverify/rkbsverify/series"
 )
 
 // Flipped returns the model with the signs of the step's entries drawn from
 // seed. The norms of Ψ do not change.
 func (m *Model) Flipped(seed uint64) *Model {
-	rng := rand.New(rand.NewPCG(seed, seed))
-	flip := func(x []exact.Ball) []exact.Ball {
-		out := make([]exact.Ball, len(x))
-		for i := range x {
-			if out[i].Set(&x[i]); rng.Uint64()&1 == 1 {
-				out[i].Neg(&x[i])
-			}
+	return m.withStep(func(part int, x *lazy.Matrix) *lazy.Matrix {
+		rng, signs := rand.NewPCG(seed, uint64(part)), make([]uint64, x.Rows*x.Cols/64+1)
+		for i := range signs {
+			signs[i] = rng.Uint64()
 		}
-		return out
-	}
-	return m.withStep(flip)
+		return x.Changed(func(entry *exact.Ball, i int) {
+			if signs[i/64]>>(i%64)&1 == 1 {
+				entry.Neg(entry)
+			}
+		})
+	})
 }
 
 // StepKernel returns L_ii′(Δ,Δ′) = ⟨Ψ_i(Δ), Ψ_i′(Δ′)⟩ on the first outputs, for n
@@ -35,8 +35,8 @@ func StepKernel(ctx context.Context, steps []*Model, s Scaling, outputs int, cut
 	// neuron returns neuron i of layer j under each step, in the storage of into.
 	neuron := func(into []stepNeuron, j, i int) []stepNeuron {
 		for a, m := range steps {
-			l, dw := &m.Layers[j], into[a].dw
-			into[a] = stepNeuron{i, readColumn(slices.Grow(dw[:0], l.Inputs())[:l.Inputs()], l.DW, i), &l.DB[i]}
+			l := &m.Layers[j]
+			into[a] = stepNeuron{i, l.DW.ReadColumn(&into[a].dw, i), &l.DB[i]}
 		}
 		return into
 	}

@@ -30,9 +30,9 @@ func TestKernelsAreDotProducts(t *testing.T) {
 	m, net := &Model{Prec: prec}, &network.Net{Prec: prec}
 	for _, name := range []string{"tanh", "gelu"} {
 		a, _ := series.Lookup(name)
-		l := Layer{W: seededMatrix(rng, 2, 2, 0), DW: seededMatrix(rng, 2, 2, -26), DB: seededMatrix(rng, 1, 2, -26).Data, Alpha: c.Frac(3, 4), Activation: a}
+		l := Layer{W: lazy.Of(seededMatrix(rng, 2, 2, 0)), DW: lazy.Of(seededMatrix(rng, 2, 2, -26)), DB: seededMatrix(rng, 1, 2, -26).Data, Alpha: c.Frac(3, 4), Activation: a}
 		m.Layers, net.Activations = append(m.Layers, l), append(net.Activations, a)
-		net.Maps = append(net.Maps, network.NewAffine(calc.Like(l.W, c.Scaled(l.W.Data, c.Sqrt(c.Frac(1, 2)))), seededMatrix(rng, 1, 2, 0).Data, prec))
+		net.Maps = append(net.Maps, network.NewAffine(l.W.Scaled(c.Sqrt(c.Frac(1, 2)), prec).Stored(), seededMatrix(rng, 1, 2, 0).Data, prec))
 	}
 	s := m.NewScaling(func() *exact.Ball { return c.Frac(8+rng.Int64N(8), 1<<28) })
 	s[1].Shadow2.Data = c.Scaled(s[1].Shadow2.Data, c.Frac(1, 1<<24))

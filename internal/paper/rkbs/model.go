@@ -7,6 +7,7 @@ import (
 	"github.com/rkbsverify/rkbsverify/exact"
 	"github.com/rkbsverify/rkbsverify/internal/network"
 	"github.com/rkbsverify/rkbsverify/internal/real/calc"
+	"github.com/rkbsverify/rkbsverify/internal/real/lazy"
 	"github.com/rkbsverify/rkbsverify/series"
 )
 
@@ -21,8 +22,8 @@ type Model struct {
 
 // A Layer is z = Wᵀx/√H + αb, with its step.
 type Layer struct {
-	W, DW      *exact.Matrix // W and ΔW, inputs × neurons
-	DB         []exact.Ball  // Δb
+	W, DW      *lazy.Matrix // W and ΔW, inputs × neurons
+	DB         []exact.Ball // Δb
 	Alpha      *exact.Ball
 	Activation *series.Activation
 
@@ -41,9 +42,9 @@ func NewModel(r *network.Run, m *network.Move) *Model {
 	for j, l := range r.Layers {
 		params, step := r.PaperParams(j, m)
 		model.Layers = append(model.Layers, Layer{
-			W: params.A.Stored(), DW: step.A.Stored(), DB: step.C,
+			W: params.A, DW: lazy.Of(step.A.Stored()), DB: step.C,
 			Alpha: calc.Prec(r.Prec).Number(l.Alpha), Activation: l.Activation,
-			squares: sync.OnceValue(func() []exact.Ball { return model.columnSquares(step.A.Stored()) }),
+			squares: sync.OnceValue(func() []exact.Ball { return model.columnSquares(step.A) }),
 		})
 	}
 	return model
@@ -52,7 +53,7 @@ func NewModel(r *network.Run, m *network.Move) *Model {
 // Times returns the model whose step is s times that of m.
 func (m *Model) Times(s *exact.Ball) *Model {
 	c := calc.Prec(m.Prec)
-	out, square := m.withStep(func(x []exact.Ball) []exact.Ball { return c.Scaled(x, s) }), c.Sqr(s)
+	out, square := m.withStep(func(_ int, x *lazy.Matrix) *lazy.Matrix { return x.Scaled(s, m.Prec) }), c.Sqr(s)
 	for j, l := range m.Layers {
 		if l.squares != nil {
 			out.Layers[j].squares = sync.OnceValue(func() []exact.Ball { return c.Scaled(l.squares(), square) })
@@ -61,12 +62,13 @@ func (m *Model) Times(s *exact.Ball) *Model {
 	return out
 }
 
-// withStep returns the model with each layer's ΔW, and then its Δb, changed. It keeps the
+// withStep returns the model with each layer's ΔW and Δb changed, as parts 2j and 2j + 1. It keeps the
 // squared lengths of the columns of ΔW.
-func (m *Model) withStep(change func([]exact.Ball) []exact.Ball) *Model {
+func (m *Model) withStep(change func(part int, x *lazy.Matrix) *lazy.Matrix) *Model {
 	out := &Model{Layers: slices.Clone(m.Layers), Prec: m.Prec}
 	for j, l := range m.Layers {
-		out.Layers[j].DW, out.Layers[j].DB = calc.Like(l.DW, change(l.DW.Data)), change(l.DB)
+		bias := lazy.Of(&exact.Matrix{Rows: 1, Cols: len(l.DB), Data: l.DB})
+		out.Layers[j].DW, out.Layers[j].DB = change(2*j, l.DW), change(2*j+1, bias).Row(0)
 	}
 	return out
 }
@@ -88,7 +90,7 @@ func (m *Model) Condensed() *Model {
 	for i, square := range m.stepSquares(0) {
 		lengths.Data[i] = *calc.Prec(out.Prec).Root(&square)
 	}
-	out.Layers[0].DW = lengths
+	out.Layers[0].DW = lazy.Of(lengths)
 	return out
 }
 

@@ -135,7 +135,7 @@ func (m *Model) PsiGradient(s Scaling, p *Psi) []*network.Affine {
 			bias[i].Ldexp(c.Mul(&byT[i], &l.DB[i]), 2)
 		}
 		// ΔW_ki² has the weight 2 in T_i in the first layer, and 1 + ‖Ψ_k‖²/ω_k² after.
-		weights, flows := exact.NewMatrix(l.Inputs(), l.Width()), make([]exact.Ball, l.Width())
+		doubled, flows := make([]exact.Ball, l.Inputs()), make([]exact.Ball, l.Width())
 		byNorm = make([]exact.Ball, l.Inputs())
 		for k := range l.Inputs() {
 			weight := calc.Int(2)
@@ -146,10 +146,12 @@ func (m *Model) PsiGradient(s Scaling, p *Psi) []*network.Affine {
 				}
 				byNorm[k].Quo(c.Dot(flows, byT), &s[j].Omega2[k], m.Prec)
 			}
-			row := weights.Row(k)
-			c.MulInto(c.AppendScaled(row[:0], l.DW.Row(k), weight.Ldexp(weight, 1)), byT)
+			doubled[k].Ldexp(weight, 1)
 		}
-		out[j] = network.NewAffine(weights, bias, m.Prec)
+		weights := l.DW.Changed(func(entry *exact.Ball, e int) {
+			entry.Mul(entry.Mul(entry, &doubled[e/len(byT)], m.Prec), &byT[e%len(byT)], m.Prec)
+		})
+		out[j] = network.LazyAffine(weights, bias, m.Prec)
 	}
 	return out
 }
@@ -202,18 +204,23 @@ type Phi struct{ Zeta, Norm []*exact.Matrix }
 // layer in which some ζ is not proved to be below ρ(z)². It uses up to jobs threads.
 func (p *PhiMap) Norms(ctx context.Context, jobs int, t *network.Trace) (*Phi, *Breach, error) {
 	m, c, out := p.model, calc.Prec(p.model.Prec), new(Phi)
+	var scratch []exact.Ball
 	for j, l := range m.Layers {
 		z := t.Z[j]
 		zeta, norm := exact.NewMatrix(z.Rows, z.Cols), exact.NewMatrix(z.Rows, z.Cols)
 		if j > 0 {
 			zeta = p.gains[j].Mul(out.Norm[j-1])
 		}
+		bases := make([]*exact.Ball, z.Rows)
+		for r := range bases {
+			x := t.X[j].ReadRow(&scratch, r)
+			bases[r] = m.baseSpread(j, c.Dot(x, x))
+		}
 		var worst *Breach
 		err := parallel.Ordered(ctx, jobs, z.Rows, func(r int) (worst *Breach, _ error) {
-			base := m.baseSpread(j, c.Dot(t.X[j].Row(r), t.X[j].Row(r)))
 			for i := range z.Cols {
 				arg := zeta.At(r, i)
-				arg.Mul(arg.Add(arg, base, m.Prec), &p.scaling[j].Mu2[i], m.Prec)
+				arg.Mul(arg.Add(arg, bases[r], m.Prec), &p.scaling[j].Mu2[i], m.Prec)
 			}
 			left := shortRow{Model: m, trace: t, j: j, r: r}.batches(zeta.Row(r), func(short *tanhsum.Series, neurons []int, zeta []exact.Ball) {
 				var sums [tanhsum.Lanes]exact.Ball

@@ -8,6 +8,7 @@ import (
 	"github.com/rkbsverify/rkbsverify/exact"
 	"github.com/rkbsverify/rkbsverify/internal/network"
 	"github.com/rkbsverify/rkbsverify/internal/real/calc"
+	"github.com/rkbsverify/rkbsverify/internal/real/lazy"
 )
 
 // ErrNoWindow means that no part of a step was found to meet both lemmas.
@@ -96,8 +97,7 @@ func (p *Pieces) Share() *exact.Ball { return new(exact.Ball).Ldexp(calc.Int(1),
 func (p *Pieces) At(m *Model, start *exact.Ball) *Model {
 	c, out := calc.Prec(m.Prec), m.Times(p.Share())
 	for j, l := range m.Layers {
-		out.Layers[j].W = calc.Like(l.W, c.Scaled(l.DW.Data, start))
-		c.AddTo(out.Layers[j].W.Data, l.W.Data)
+		out.Layers[j].W = l.DW.Scaled(start, uint(c)).Plus(l.W, uint(c))
 	}
 	return out
 }
@@ -106,9 +106,8 @@ func (p *Pieces) At(m *Model, start *exact.Ball) *Model {
 func (m *Model) hull() *Model {
 	out := &Model{Layers: slices.Clone(m.Layers), Prec: m.Prec}
 	for j, l := range m.Layers[1:] { // the first layer's W is in no bound
-		after := slices.Clone(l.W.Data)
-		calc.Prec(m.Prec).AddTo(after, l.DW.Data)
-		out.Layers[j+1].W = calc.Like(l.W, largerSizes(l.W.Data, after, m.Prec))
+		before, after := l.W.Stored(), l.W.Plus(l.DW, m.Prec).Stored()
+		out.Layers[j+1].W = lazy.Of(calc.Like(before, largerSizes(before.Data, after.Data, m.Prec)))
 	}
 	return out
 }

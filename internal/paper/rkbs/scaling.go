@@ -30,7 +30,7 @@ func (m *Model) NewScaling(next func() *exact.Ball) Scaling {
 	s := make(Scaling, len(m.Layers))
 	for j, l := range m.Layers {
 		if s[j].Mu2 = fill(l.Width()); j > 0 {
-			s[j].Omega2, s[j].Shadow2 = fill(l.Inputs()), calc.Like(l.W, fill(len(l.W.Data)))
+			s[j].Omega2, s[j].Shadow2 = fill(l.Inputs()), calc.Like(l.W.Stored(), fill(l.Inputs()*l.Width()))
 		}
 	}
 	return s

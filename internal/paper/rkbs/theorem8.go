@@ -91,7 +91,7 @@ func (t *Theorem8) Psi() *Psi {
 			s.Omega2, s.Shadow2 = psi.Norm[j-1], exact.NewMatrix(l.Inputs(), l.Width())
 			for n := range s.Shadow2.Data {
 				steps := &t.moved[j][n%l.Width()]
-				s.Shadow2.Data[n].Sub(c.Add(steps, steps), c.Sqr(&l.DW.Data[n]), m.Prec)
+				s.Shadow2.Data[n].Sub(c.Add(steps, steps), c.Sqr(&l.DW.Stored().Data[n]), m.Prec)
 			}
 		}
 		if m.extendPsi(psi, &s, m.T2(j)) != nil {

@@ -4,6 +4,7 @@
 package lazy
 
 import (
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -48,6 +49,16 @@ func (m *Matrix) Scaled(s *exact.Ball, prec uint) *Matrix {
 	}}
 }
 
+// Changed returns m with change applied to each entry, which is counted row by row.
+func (m *Matrix) Changed(change func(entry *exact.Ball, index int)) *Matrix {
+	return &Matrix{Rows: m.Rows, Cols: m.Cols, compute: func(into []exact.Ball, first, stride int) {
+		m.read(into, first, stride)
+		for i := range into {
+			change(&into[i], first+i*stride)
+		}
+	}}
+}
+
 // Plus returns m + n.
 func (m *Matrix) Plus(n *Matrix, prec uint) *Matrix {
 	const run = 16 // entries of n that are held at a time
@@ -76,8 +87,16 @@ func (m *Matrix) read(into []exact.Ball, first, stride int) {
 
 // Stored returns all entries, and keeps them from then on.
 func (m *Matrix) Stored() *exact.Matrix {
+	if stored := m.stored.Load(); stored != nil {
+		return stored
+	}
+	return m.store()
+}
+
+func (m *Matrix) store() *exact.Matrix {
 	m.once.Do(func() {
 		all := exact.NewMatrix(m.Rows, m.Cols)
+		clear(all.Data) // a new page that is read before it is written faults twice
 		m.compute(all.Data, 0, 1)
 		m.stored.Store(all)
 	})
@@ -89,6 +108,24 @@ func (m *Matrix) Row(r int) []exact.Ball { return m.Stored().Row(r) }
 
 // At returns one of the stored entries.
 func (m *Matrix) At(r, c int) *exact.Ball { return m.Stored().At(r, c) }
+
+// ReadRow returns row r without storing the matrix. It may use scratch, which it keeps for the next
+// call. The caller must not change the result.
+func (m *Matrix) ReadRow(scratch *[]exact.Ball, r int) []exact.Ball {
+	if stored := m.stored.Load(); stored != nil {
+		return stored.Row(r)
+	}
+	*scratch = slices.Grow((*scratch)[:0], m.Cols)[:m.Cols]
+	m.compute(*scratch, r*m.Cols, 1)
+	return *scratch
+}
+
+// ReadColumn is ReadRow for column c. It always uses scratch.
+func (m *Matrix) ReadColumn(scratch *[]exact.Ball, c int) []exact.Ball {
+	*scratch = slices.Grow((*scratch)[:0], m.Rows)[:m.Rows]
+	m.read(*scratch, c, m.Cols)
+	return *scratch
+}
 
 // ByRows presents the rows to a product.
 func (m *Matrix) ByRows() exact.Lines {
