@@ -36,6 +36,9 @@ type Files struct {
 	// These are for [CompareFramework] and [MakeNetworkVectors]. Operator is --op, and takes the place of Model.
 	Labels, Operator string
 	Attributes       []string
+
+	// Jobs is the most threads that read an array of rows. 0 means all cores.
+	Jobs int
 }
 
 // Load reads a problem from files.

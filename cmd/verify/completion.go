@@ -19,31 +19,38 @@ func version() string {
 	return cmp.Or(info.Main.Version, "(devel)") + ", built with " + info.GoVersion
 }
 
-// completeFlags tells the shell the values of each flag that takes a name, in cmd and
-// all commands below it.
+// flagValues returns the values of a flag that takes a name.
+var flagValues = map[string]func() []string{
+	"kind":     func() []string { return []string{"ntk", "feature"} },
+	"loss":     func() []string { return []string{"mse", "cross-entropy", "bce"} },
+	"rounding": func() []string { return []string{"nearest", "up", "down", "zero"} },
+	"step":     func() []string { return []string{"sgd", "paper"} },
+	"type":     func() []string { return []string{"float64", "float32", "float16", "bfloat16"} },
+	"activation": func() (names []string) {
+		for _, a := range series.Activations() {
+			names = append(names, a.Name())
+		}
+		return names
+	},
+	"claim": func() (ids []string) {
+		for _, c := range proofcheck.Claims() {
+			ids = append(ids, cobra.CompletionWithDesc(c.ID, c.Statement))
+		}
+		return ids
+	},
+}
+
+// completeFlags lets the shell ask for flagValues, in cmd and all commands below it.
 func completeFlags(cmd *cobra.Command) {
-	choices := map[string][]string{
-		"kind":     {"ntk", "feature"},
-		"loss":     {"mse", "cross-entropy", "bce"},
-		"rounding": {"nearest", "up", "down", "zero"},
-		"step":     {"sgd", "paper"},
-		"type":     {"float64", "float32", "float16", "bfloat16"},
-	}
-	for _, a := range series.Activations() {
-		choices["activation"] = append(choices["activation"], a.Name())
-	}
-	for _, c := range proofcheck.Claims() {
-		choices["claim"] = append(choices["claim"], cobra.CompletionWithDesc(c.ID, c.Statement))
-	}
-	var visit func(*cobra.Command)
-	visit = func(cmd *cobra.Command) {
-		for flag, values := range choices {
-			// The only error is that this command has no such flag.
-			_ = cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp))
-		}
-		for _, sub := range cmd.Commands() {
-			visit(sub)
+	for flag, values := range flagValues {
+		if cmd.Flags().Lookup(flag) != nil || cmd.PersistentFlags().Lookup(flag) != nil {
+			// The only error is that the flag has its function already.
+			_ = cmd.RegisterFlagCompletionFunc(flag, func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
+				return values(), cobra.ShellCompDirectiveNoFileComp
+			})
 		}
 	}
-	visit(cmd)
+	for _, sub := range cmd.Commands() {
+		completeFlags(sub)
+	}
 }

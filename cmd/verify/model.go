@@ -17,7 +17,7 @@ func (s *session) addModelFlags(cmd *cobra.Command, files *proofcheck.Files) {
 			return errors.New("a file name is empty")
 		}
 		padded := append(slices.Clone(args), "", "")
-		files.Model, files.Data = padded[0], padded[1]
+		files.Model, files.Data, files.Jobs = padded[0], padded[1], s.jobs
 		return nil
 	})
 	f := cmd.Flags()

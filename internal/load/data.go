@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"runtime"
 
 	"github.com/rkbsverify/rkbsverify/exact"
 	"github.com/rkbsverify/rkbsverify/internal/infile"
@@ -78,7 +79,7 @@ func (m *model) readSheet(s sheet, req Request) error {
 	if err := columns.check(); err != nil {
 		return err
 	}
-	targets, err := m.readRows(s, c.inputs, columns.reader, req.Rows)
+	targets, err := m.readRows(s, c.inputs, columns.reader, req)
 	if err != nil {
 		return err
 	}
@@ -109,14 +110,17 @@ func (m *model) assumedLoss(targets int) network.Loss {
 	return defaultLoss(targets, m.outputs())
 }
 
-// readRows reads the inputs and the targets of up to limit rows, or with 0 of all.
-func (m *model) readRows(s sheet, inputs []int, reader func() targetReader, limit int) (targets targetReader, err error) {
-	limit = cmp.Or(limit, math.MaxInt)
+// readRows reads the inputs and the targets of the rows that req asks for.
+func (m *model) readRows(s sheet, inputs []int, reader func() targetReader, req Request) (targets targetReader, err error) {
+	limit := cmp.Or(req.Rows, math.MaxInt)
 	rows := min(s.RowsAtMost, limit)
 	if int64(rows)*int64(s.Width) > maxNumbers {
 		return nil, fmt.Errorf("%s: about %d rows of %d cells are past the limit of %d cells; use --rows %d or fewer", s.File, rows, s.Width, maxNumbers, maxNumbers/s.Width)
 	}
 	m.X = network.Table{Cols: len(inputs), Data: make([]exact.Number, 0, rows*len(inputs))}
+	if a, ok := s.cells.(*arrayCells); ok && a.fill(m.X.Data[:rows*len(inputs)], inputs, cmp.Or(req.Jobs, runtime.GOMAXPROCS(0))) {
+		m.X.Data, inputs = m.X.Data[:rows*len(inputs)], nil // else the loop below finds the first fault
+	}
 	for m.allRows = 0; ; m.allRows++ {
 		more, err := s.Next()
 		switch _, needsAllRows := targets.(*wordLabels); {

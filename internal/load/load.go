@@ -30,6 +30,7 @@ type Request struct {
 	Gamma                                string
 	Labels, Operator                     string
 	Attributes                           []string
+	Jobs                                 int
 }
 
 // A model is what a model file says. Of its problem, the form and the layers'

@@ -1,6 +1,7 @@
 package load
 
 import (
+	"context"
 	"fmt"
 	"regexp"
 	"slices"
@@ -13,6 +14,7 @@ import (
 	"github.com/rkbsverify/rkbsverify/internal/format/npy"
 	"github.com/rkbsverify/rkbsverify/internal/format/table"
 	"github.com/rkbsverify/rkbsverify/internal/phrase"
+	"github.com/rkbsverify/rkbsverify/internal/run/parallel"
 	"github.com/rkbsverify/rkbsverify/internal/tensor"
 )
 
@@ -84,6 +86,22 @@ func (a *arrayCells) Number(col int) (exact.Number, error) {
 		return n, fmt.Errorf("%s: %w; fill it in or remove the row", a.Place(col), err)
 	}
 	return n, nil
+}
+
+// fill sets all of x to these columns of the first rows, on up to jobs threads. It reports
+// whether they are all numbers.
+func (a *arrayCells) fill(x []exact.Number, cols []int, jobs int) bool {
+	const part = 1 << 14 // entries that a thread takes at a time
+	return nil == parallel.Each(context.Background(), jobs, (len(x)+part-1)/part, func(n int) (err error) {
+		row, i := n*part/len(cols), n*part%len(cols)
+		for e := n * part; e < min((n+1)*part, len(x)) && err == nil; e++ {
+			x[e], err = a.Encoding.Number(a.At(row, cols[i]))
+			if i++; i == len(cols) {
+				row, i = row+1, 0
+			}
+		}
+		return err
+	})
 }
 
 func (a *arrayCells) Cell(col int) string {

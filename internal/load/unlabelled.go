@@ -53,7 +53,7 @@ func (m *model) setUnlabelled(f file, req Request) error {
 		if err := m.checkBareInputs(s, cols); err != nil {
 			return err
 		}
-		if _, err := m.readRows(s, cols, func() targetReader { return unreadTargets{} }, req.Rows); err != nil {
+		if _, err := m.readRows(s, cols, func() targetReader { return unreadTargets{} }, req); err != nil {
 			return err
 		}
 		if err := s.finish(&m.notes); err != nil {

@@ -2,6 +2,7 @@ package fast
 
 import (
 	"math"
+	"sync"
 
 	"github.com/rkbsverify/rkbsverify/exact"
 	"github.com/rkbsverify/rkbsverify/internal/real/calc"
@@ -12,8 +13,9 @@ import (
 const wideExpLimit = 2800
 
 // widePowers holds 2^(j/256), each within 2^−105.
-var widePowers = func() (t [256]struct{ hi, lo float64 }) {
-	step := new(exact.Ball).Exp(wideMath.Quo(ballLn2, calc.Int(256)), uint(wideMath))
+var widePowers = sync.OnceValue(func() *[256]struct{ hi, lo float64 } {
+	t := new([256]struct{ hi, lo float64 })
+	step := new(exact.Ball).Exp(wideMath.Quo(new(exact.Ball).Log(calc.Int(2), uint(wideMath)), calc.Int(256)), uint(wideMath))
 	power := calc.Int(1)
 	for j := range t {
 		w := wideOf(power)
@@ -21,7 +23,7 @@ var widePowers = func() (t [256]struct{ hi, lo float64 }) {
 		power.Mul(power, step, uint(wideMath))
 	}
 	return t
-}()
+})
 
 // expCore returns e^(x+xlo) as a·2^exp, with a between 0.99 and 2 and a relative
 // error of 2^−69, for |x| ≤ wideExpLimit and |xlo| ≤ 2^−41.
@@ -56,7 +58,7 @@ func expCore(x, xlo float64) (a wide, exp int) {
 	q := float64(zz * (0.5 + float64(z*(1.0/6)) + float64(zz*high)))
 	w := s + q
 
-	t := &widePowers[n&255]
+	t := &widePowers()[n&255]
 	p, e := twoProduct(t.hi, r)
 	h, f := orderedSum(t.hi, p)
 	l := float64(t.hi*w) + (f + (e + float64(t.lo*(1+z))))

@@ -8,7 +8,10 @@ import (
 	"github.com/rkbsverify/rkbsverify/series"
 )
 
-var wideLn2 = wideOf(ballLn2)
+// wideLn2 comes from the 63 decimals of math.Ln2, so that no table of logarithms is built at the start.
+var wideLn2 = wide{ln2High, math.Ln2 - ln2High, 0x1.7b57a079a19f7p-111}
+
+const ln2High = 0x1.62e42fefa39efp-1
 
 // log1pWide is used on [−1/4, 1].
 var log1pWide = wideTable{expand: func(z *exact.Ball) []exact.Ball {

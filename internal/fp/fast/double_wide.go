@@ -132,5 +132,4 @@ func (a wide) scaled(exp int) (hi, lo, err float64, e int, ok bool) {
 var (
 	wideOne = wide{hi: 1}
 	ballPi  = new(exact.Ball).Pi(uint(wideMath))
-	ballLn2 = new(exact.Ball).Log(calc.Int(2), uint(wideMath))
 )
