@@ -13,7 +13,7 @@ import (
 // noticed. Other tests say whether they are right. A change of algorithm may move a checksum: take
 // the new one from one build, and the others must agree.
 func TestBitsAreTheSameEverywhere(t *testing.T) {
-	frozen := map[uint]uint32{53: 0xe0b58dd4, 128: 0x94fa5504, 256: 0x1b27c585, 320: 0x55e6d1a2, 1024: 0xb1d7b609, 4096: 0xb3e73654}
+	frozen := map[uint]uint32{53: 0xe0b58dd4, 128: 0x94fa5504, 256: 0x1b27c585, 320: 0x55e6d1a2, 1024: 0x58ad8646, 4096: 0x444e0350}
 	for prec, want := range frozen {
 		rng, sum := rand.New(rand.NewPCG(1, uint64(prec))), crc32.NewIEEE()
 		record := func(z *exact.Ball) {

@@ -247,3 +247,23 @@ func TestErrorTermsOfCutFactors(t *testing.T) {
 		coreCheck(t, "a sum that cancels", new(Ball).Dot(x, y, c.prec), c.prec-56, 1, want.Mul(want, big.NewRat(count, 1)))
 	}
 }
+
+// The numerator's head falls short by as much as it can, and the quotient is exact, so only the
+// radii count. Either may be far the larger, or be missing.
+func TestErrorTermsOfALongQuotient(t *testing.T) {
+	const prec = 2000
+	power := func(e int64) *Ball { return new(Ball).Ldexp(NewInt(1), e) }
+	y := new(Ball).Add(NewInt(1), power(-400), prec)
+	x := new(Ball).Sub(NewInt(1), power(-400), prec)
+	x.Mul(x.Add(x, power(-52), prec), y, prec)
+	for _, radii := range [][2]*Ball{{power(-100), power(-100)}, {power(-900), power(-65)}, {power(-70), power(-900)}, {NewInt(0), power(-500)}} {
+		s, u := new(Ball).Mul(radii[0], floatBall(0.7), 53), new(Ball).Mul(radii[1], floatBall(0.9), 53)
+		got := new(Ball).Quo(new(Ball).AddError(x, s), new(Ball).AddError(y, u), prec)
+		var far, gap Ball
+		far.Quo(far.Add(x, s, 2*prec), gap.Sub(y, u, 2*prec), 2*prec)
+		gap.Mul(gap.Sub(&far, gap.Mid(got), 64), floatBall(1+0x1p-45), 64)
+		if !got.Contains(&far) || !new(Ball).Rad(got).Less(&gap) {
+			t.Errorf("radii of %v and %v give %v, and the end is %v", s, u, got, &far)
+		}
+	}
+}

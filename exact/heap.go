@@ -39,7 +39,8 @@ func (z *Ball) setHeap(neg bool, w []big.Word, top int64, rad mag) *Ball {
 			head |= 1
 		}
 	}
-	z.m = [inlineLimbs]uint64{heapHead: head, heapLength: uint64(n), heapRadMan: math.Float64bits(rad.man), heapRadExp: uint64(max(rad.exp, -2*MaxExp))}
+	z.m[0], z.m[heapHead], z.m[heapLength] = 0, head, uint64(n)
+	z.m[heapRadMan], z.m[heapRadExp] = math.Float64bits(rad.man), uint64(max(rad.exp, -2*MaxExp))
 	z.exp, z.r, z.neg, z.n, z.form, z.big = top, 0, neg, 0, heap, &w[0]
 	return z
 }

@@ -3,6 +3,8 @@ package exact
 import (
 	"math/big"
 	"math/bits"
+
+	"github.com/rkbsverify/rkbsverify/internal/limb"
 )
 
 // Quo sets z to x/y. It is undefined if y contains 0.
@@ -13,11 +15,17 @@ func (z *Ball) Quo(x, y *Ball, prec uint) *Ball {
 	}
 	switch {
 	case x.form == heap && y.form == heap && y.heapRadius().exp < y.exp-64 && !y.heapRadius().isZero():
-		// |y| > (1 − 2^−64)·|midpoint|, which is above the float before the head. In the bound
-		// of quoNarrow, inflate makes up for two roundings and its own.
-		a, b, t := x.midUpper(), y.midLower(), y.heapRadius()
-		shift := newMag(a.man/b.man*t.man*inflate, a.exp-b.exp+t.exp)
-		return z.quoLong(x, y, x.heapRadius().add(shift).quo(mag{floatBelow(b.man), b.exp}), prec)
+		// This is the bound of quoNarrow, in units of 2^(top + x.exp − y.exp). The fractions of the midpoints
+		// are within a factor of 1 + 2^−52 of their heads a and b, and |y| is within 1 − 2^−63 of its midpoint. So
+		// inflate makes up for those as for 3 roundings, and for 5 real ones.
+		a, b, s, t := limb.Leading(x.m[heapHead]), limb.Leading(y.m[heapHead]), x.heapRadius(), y.heapRadius()
+		top := t.exp - y.exp
+		if s.isZero() {
+			s.exp = x.exp + top
+		}
+		top = max(s.exp-x.exp, top)
+		sum := float64(s.man*pow2(max(s.exp-x.exp-top, -100))) + float64(a/b*float64(t.man*pow2(max(t.exp-y.exp-top, -100))))
+		return z.quoLong(x, y, newMag(sum/b*inflate, top+x.exp-y.exp), prec)
 	case x.IsUndefined() || y.Sign() == 0:
 		return z.SetUndefined()
 	case !x.IsFinite() || x.IsZero():

@@ -23,7 +23,7 @@ var kernelClaim = &Claim{
 		p.reportRows("gram", matrixRows(gram))
 		norms := sample.phi.Norm[len(sample.phi.Norm)-1]
 		p.gramMatrix("Σ K_ii", gram, func(r int) *exact.Ball { return p.calc().Sum(norms.Row(r)) })
-		stopOn(s.model.EachPlainSigma(p.Ctx, sample.trace, sample.phi, func(j, r, i int, sigma *exact.Ball) {
+		stopOn(s.model.EachPlainSigma(p.Ctx, p.Jobs, sample.trace, sample.phi, func(j, r, i int, sigma *exact.Ball) {
 			p.Equal(place("‖Φ‖² in fixed point and in balls on row %d, layer %d, neuron %d", r, j, i), sample.phi.Norm[j].At(r, i), sigma)
 		}))
 		rows, outputs := kernelShape(p.Run.Problem)
@@ -51,7 +51,7 @@ func kernelShape(p *network.Problem) (rows, outputs int) {
 // of the plain recursion. It needs no vectors, so it serves where kernel.features cannot.
 func comparePlainKernel(p *pass, s *scaled, sample *sample, gram, full *exact.Matrix, rows int) {
 	c, outputs, y := p.calc(), full.Rows/rows, rows-1
-	plain := must(s.model.PlainKernel(p.Ctx, s.scaling, sample.trace, 0, y, outputs))
+	plain := must(s.model.PlainKernel(p.Ctx, p.Jobs, s.scaling, sample.trace, 0, y, outputs))
 	size := func(a *exact.Matrix, r, s int) func() *exact.Ball {
 		return func() *exact.Ball { return p.largest([]exact.Ball{*c.Root(c.Mul(a.At(r, r), a.At(s, s)))}) }
 	}
@@ -96,7 +96,7 @@ func (s *scaled) kernelSteps(p *pass) *kernelSteps {
 // checkStepKernel checks L, and says on which steps.
 func checkStepKernel(p *pass, s *scaled, outputs int) string {
 	steps := s.kernelSteps(p)
-	l := must(rkbs.StepKernel(p.Ctx, steps.models, s.scaling, outputs, nil))
+	l := must(rkbs.StepKernel(p.Ctx, p.Jobs, steps.models, s.scaling, outputs, nil))
 	n := len(steps.models)
 	p.gramMatrix("L", l, func(r int) *exact.Ball { return &steps.norms[r%n][r/n] })
 	return phrase.Count(n, "step") + steps.size

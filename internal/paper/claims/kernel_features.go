@@ -36,8 +36,8 @@ var kernelFeaturesClaim = &Claim{
 		compareKernelFeatures(p, s, sample, cut, rows, outputs)
 		n := min(max(rows, 2), len(steps.models))
 		sides := kernelSides{items: n, outputs: outputs, norm: func(a, i int) *exact.Ball { return &steps.norms[a][i] }}
-		sides.whole = must(rkbs.StepKernel(p.Ctx, steps.models[:n], s.scaling, outputs, nil))
-		sides.cut = must(rkbs.StepKernel(p.Ctx, steps.models[:n], s.scaling, outputs, cut))
+		sides.whole = must(rkbs.StepKernel(p.Ctx, p.Jobs, steps.models[:n], s.scaling, outputs, nil))
+		sides.cut = must(rkbs.StepKernel(p.Ctx, p.Jobs, steps.models[:n], s.scaling, outputs, cut))
 		sides.compare(p, "L for outputs %d and %d on steps %d and %d", func(a int) (rkbs.Vectors, error) {
 			return steps.models[a].PsiVectors(p.Ctx, s.scaling, cut)
 		})

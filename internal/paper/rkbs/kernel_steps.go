@@ -3,10 +3,13 @@ package rkbs
 import (
 	"context"
 	"math/rand/v2"
+	"slices"
+	"sync"
 
 	"github.com/rkbsverify/rkbsverify/exact"
 	"github.com/rkbsverify/rkbsverify/internal/real/calc"
 	"github.com/rkbsverify/rkbsverify/internal/real/lazy"
+	"github.com/rkbsverify/rkbsverify/internal/run/parallel"
 	"github.com/rkbsverify/rkbsverify/series"
 )
 
@@ -30,43 +33,48 @@ func (m *Model) Flipped(seed uint64) *Model {
 // steps of one network. The entry for steps a and b is at (i·n + a, i′·n + b). It
 // is undefined if its series is not proved to converge. With a cut, it is the kernel of the
 // cut vectors.
-func StepKernel(ctx context.Context, steps []*Model, s Scaling, outputs int, cut Cut) (*exact.Matrix, error) {
+func StepKernel(ctx context.Context, jobs int, steps []*Model, s Scaling, outputs int, cut Cut) (*exact.Matrix, error) {
 	n, last, prec := len(steps), len(s)-1, steps[0].Prec
+	scratch := sync.Pool{New: func() any { return new([2][]stepNeuron) }}
 	// neuron returns neuron i of layer j under each step, in the storage of into.
-	neuron := func(into []stepNeuron, j, i int) []stepNeuron {
+	neuron := func(into *[]stepNeuron, j, i int) []stepNeuron {
+		*into = slices.Grow((*into)[:0], n)[:n]
 		for a, m := range steps {
-			l := &m.Layers[j]
-			into[a] = stepNeuron{i, l.DW.ReadColumn(&into[a].dw, i), &l.DB[i]}
+			l, to := &m.Layers[j], &(*into)[a]
+			*to = stepNeuron{i, l.DW.ReadColumn(&to.dw, i), &l.DB[i]}
 		}
-		return into
+		return *into
 	}
-	left, right := make([]stepNeuron, n), make([]stepNeuron, n)
 	passed := exact.NewMatrix(n*n, 0) // L_kk/ω_k² of the layer before, for each pair of steps
 	for j := range last {
 		own := exact.NewMatrix(n*n, len(s[j].Mu2))
-		for k := range own.Cols {
-			shadows, _ := s[j].shadowProducts(k, k, prec), neuron(left, j, k)
+		err := parallel.Each(ctx, jobs, own.Cols, func(k int) error {
+			room := scratch.Get().(*[2][]stepNeuron)
+			defer scratch.Put(room)
+			shadows, each := s[j].shadowProducts(k, k, prec), neuron(&room[0], j, k)
 			for pair := range own.Rows {
-				own.At(pair, k).Quo(stepEntry(left[pair/n], left[pair%n], &s[j], shadows, passed.Row(pair), cut, j, prec), &s[j+1].Omega2[k], prec)
+				own.At(pair, k).Quo(stepEntry(each[pair/n], each[pair%n], &s[j], shadows, passed.Row(pair), cut, j, prec), &s[j+1].Omega2[k], prec)
 			}
-		}
-		passed = own
-	}
-	out := exact.NewMatrix(outputs*n, outputs*n)
-	for i := range outputs {
-		if err := ctx.Err(); err != nil {
+			return nil
+		})
+		if passed = own; err != nil {
 			return nil, err
 		}
-		neuron(left, last, i)
+	}
+	out := exact.NewMatrix(outputs*n, outputs*n)
+	return out, parallel.Each(ctx, jobs, outputs, func(i int) error {
+		room := scratch.Get().(*[2][]stepNeuron)
+		defer scratch.Put(room)
+		left := neuron(&room[0], last, i)
 		for i2 := range outputs {
-			shadows, _ := s[last].shadowProducts(i, i2, prec), neuron(right, last, i2)
+			shadows, right := s[last].shadowProducts(i, i2, prec), neuron(&room[1], last, i2)
 			for pair := range n * n {
 				a, b := pair/n, pair%n
 				*out.At(i*n+a, i2*n+b) = *stepEntry(left[a], right[b], &s[last], shadows, passed.Row(pair), cut, last, prec)
 			}
 		}
-	}
-	return out, nil
+		return nil
+	})
 }
 
 // A stepNeuron is one neuron's part of a step.

@@ -48,7 +48,7 @@ func TestKernelsAreDotProducts(t *testing.T) {
 	}
 	k, errK := kernel.Full(t.Context(), 2, 2)
 	steps := []*Model{m, m.Flipped(1)}
-	l, errL := StepKernel(t.Context(), steps, s, 2, nil)
+	l, errL := StepKernel(t.Context(), 2, steps, s, 2, nil)
 	if errK != nil || errL != nil {
 		t.Fatal(errK, errL)
 	}

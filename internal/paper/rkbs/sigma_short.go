@@ -9,6 +9,7 @@ import (
 	"github.com/rkbsverify/rkbsverify/internal/fn"
 	"github.com/rkbsverify/rkbsverify/internal/network"
 	"github.com/rkbsverify/rkbsverify/internal/real/tanhsum"
+	"github.com/rkbsverify/rkbsverify/internal/run/parallel"
 	"github.com/rkbsverify/rkbsverify/series"
 )
 
@@ -71,24 +72,32 @@ var batchPool = sync.Pool{New: func() any { return new(batch) }}
 
 // EachPlainSigma visits the neurons and rows of t whose σ is summed in fixed point, with that σ in
 // balls. The norms and the kernel share the fixed-point sums, so neither can check the other's.
-func (m *Model) EachPlainSigma(ctx context.Context, t *network.Trace, phi *Phi, visit func(j, r, i int, sigma *exact.Ball)) error {
-	for j, zeta := range phi.Zeta {
-		if !isTanh(m.Layers[j].Activation) {
-			continue
+func (m *Model) EachPlainSigma(ctx context.Context, jobs int, t *network.Trace, phi *Phi, visit func(j, r, i int, sigma *exact.Ball)) error {
+	rows := t.Output().Rows
+	return parallel.Ordered(ctx, jobs, len(phi.Zeta)*rows, func(e int) ([]*exact.Ball, error) {
+		j, r := e/rows, e%rows
+		a, z, zeta := m.Layers[j].Activation, t.Z[j].Row(r), phi.Zeta[j].Row(r)
+		if !isTanh(a) {
+			return nil, nil
 		}
-		for e := range zeta.Data {
-			r, i, z := e/zeta.Cols, e%zeta.Cols, &t.Z[j].Data[e]
-			if _, bits := (shortRow{Model: m, trace: t, j: j, r: r}).point(i, &zeta.Data[e]); bits == 0 {
-				continue
+		sums := make([]*exact.Ball, len(z))
+		for i := range sums {
+			if _, bits := (shortRow{Model: m, trace: t, j: j, r: r}).point(i, &zeta[i]); bits > 0 {
+				sigma, err := a.Sigma(&z[i], &z[i], &zeta[i], bits)
+				if err = cmp.Or(err, ctx.Err()); err != nil {
+					return nil, err
+				}
+				sums[i] = &sigma
 			}
-			sigma, err := m.Layers[j].Activation.Sigma(z, z, &zeta.Data[e], m.sigmaBits())
-			if err = cmp.Or(err, ctx.Err()); err != nil {
-				return err
-			}
-			visit(j, r, i, &sigma)
 		}
-	}
-	return nil
+		return sums, nil
+	}, func(e int, sums []*exact.Ball) {
+		for i, sigma := range sums {
+			if sigma != nil {
+				visit(e/rows, e%rows, i, sigma)
+			}
+		}
+	})
 }
 
 // isTanh reports whether a is declared to be tanh plus a constant, and to be 0 at 0.
