@@ -194,7 +194,7 @@ func TestErrorTermsOfAFloatRadius(t *testing.T) {
 // Rounding absorbs a midpoint this far below its radius, so the ball is put together
 // here. Upper must not depend on that.
 func TestErrorTermsOfANegligibleMidpoint(t *testing.T) {
-	x := new(Ball).setHeap(false, []big.Word{1}, -999, magPow2(0))
+	x := new(Ball).setHeap(false, []big.Word{1}, 1, -999, magPow2(0))
 	want := new(Ball).AddInt(floatBall(0x1p-63), 1, 64)
 	if got := new(Ball).Upper(x, 64); !want.Contains(got) {
 		t.Errorf("the upper end of 2^−1000 ± 1 is %v, want %v", got, want)

@@ -13,15 +13,14 @@ import (
 // kernels away, and the other limbs hold the rest of the ball.
 const (
 	heapHead   = 1 + iota // the first 64 bits of the midpoint, of which the last is set if any from there on is
-	heapLength            // the number of words
+	heapBits              // the length of the words as an integer
 	heapRadMan            // the radius, as a mag
 	heapRadExp
 )
 
 // heapMid is midWords for a ball in heap form.
 func (x *Ball) heapMid() (w []big.Word, exp int64) {
-	w = unsafe.Slice(x.big, x.m[heapLength])
-	return w, x.exp - int64(64*len(w)-bits.LeadingZeros(uint(w[len(w)-1])))
+	return unsafe.Slice(x.big, (x.m[heapBits]+63)/64), x.exp - int64(x.m[heapBits])
 }
 
 // heapRadius is radius for a ball in heap form.
@@ -29,17 +28,16 @@ func (x *Ball) heapRadius() mag {
 	return mag{math.Float64frombits(x.m[heapRadMan]), int64(x.m[heapRadExp])}
 }
 
-// setHeap sets z to ±0.w × 2^top ± rad, and keeps w.
-func (z *Ball) setHeap(neg bool, w []big.Word, top int64, rad mag) *Ball {
-	n := len(w)
-	shift := uint(bits.LeadingZeros(uint(w[n-1]))) & 63
+// setHeap sets z to ±w × 2^(top−size) ± rad, for a w of size bits, and keeps w.
+func (z *Ball) setHeap(neg bool, w []big.Word, size uint, top int64, rad mag) *Ball {
+	n, shift := len(w), -size%64
 	head := uint64(w[n-1]) << shift
 	if n > 1 {
 		if head |= uint64(w[n-2]) >> 1 >> (63 - shift); n > 2 || w[0]<<shift != 0 {
 			head |= 1
 		}
 	}
-	z.m[0], z.m[heapHead], z.m[heapLength] = 0, head, uint64(n)
+	z.m[0], z.m[heapHead], z.m[heapBits] = 0, head, uint64(size)
 	z.m[heapRadMan], z.m[heapRadExp] = math.Float64bits(rad.man), uint64(max(rad.exp, -2*MaxExp))
 	z.exp, z.r, z.neg, z.n, z.form, z.big = top, 0, neg, 0, heap, &w[0]
 	return z

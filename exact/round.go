@@ -233,12 +233,12 @@ func (z *Ball) setLong(neg bool, w []big.Word, lasting bool, exp int64, rad mag,
 	case !rad.isZero() && (gap > maxRadiusExp || rad.exp > MaxExp):
 		return setInline(z, neg, w, exp, rad, inlineBits) // its own rounding covers the bits left in w[0]
 	case lasting:
-		return z.setHeap(neg, w, top, rad)
+		return z.setHeap(neg, w, uint(top-exp), top, rad)
 	}
 	words := make([]big.Word, len(w))
 	copy(words, w)
 	words[0] = last
-	return z.setHeap(neg, words, top, rad)
+	return z.setHeap(neg, words, uint(top-exp), top, rad)
 }
 
 // fixedWords sets the little-endian w to ⌊|midpoint| / 2^exp⌋, which must fit,
