@@ -1,7 +1,5 @@
 package limb
 
-import "math/bits"
-
 // A LaneFixed has this many digits after the point, of this many bits.
 const (
 	LaneDigits    = 7
@@ -26,64 +24,4 @@ func LaneDot(z, a, b *LaneFixed, x, y []LaneFixed, shift, k, lanes int) {
 	} else {
 		laneDotWide(z, a, b, &x[0], &y[len(y)-1], len(x), shift, k)
 	}
-}
-
-func laneDotGo(z, a, b *LaneFixed, x, y []LaneFixed, shift, k, lanes int) {
-	for lane := range lanes {
-		lane &= Lanes - 1
-		var digits [LaneDigits + 2]int64
-		var high, low, carry uint64 // a signed sum of products of digits
-		for c := k + 1; c >= 0; c-- {
-			// Each factor with a floor in it is below 2^54 in size.
-			if c <= k {
-				floors := a[0][lane] * b[c][lane]
-				if c > 0 {
-					floors += a[c][lane] * b[0][lane]
-				}
-				low, carry = bits.Add64(low, uint64(floors), 0)
-				high += uint64(floors>>63) + carry
-			}
-			for i := max(1, c-k); i < c && i <= k; i++ {
-				h, l := bits.Mul64(uint64(a[i][lane]), uint64(b[c-i][lane]))
-				low, carry = bits.Add64(low, l, 0)
-				high += h + carry
-			}
-			if len(x) > 0 {
-				h, l := laneColumn(x, y, lane, c, k)
-				low, carry = bits.Add64(low, l<<shift, 0)
-				high += (h<<shift | l>>63&uint64(shift)) + carry
-			}
-			if digits[c] = int64(low); c > 0 {
-				digits[c] &= LaneDigitMask
-				high, low = uint64(int64(high)>>LaneDigitBits), high<<(64-LaneDigitBits)|low>>LaneDigitBits
-			}
-		}
-		for i, digit := range digits[:k+1] {
-			z[i][lane] = digit
-		}
-	}
-}
-
-// laneColumn returns the signed sum of the products of digits i and c − i of x[n] and y[len−1−n].
-func laneColumn(x, y []LaneFixed, lane, c, k int) (high, low uint64) {
-	lane, y = lane&(Lanes-1), y[:len(x)]
-	var carry uint64
-	for i := max(0, c-k); i <= min(c, k); i++ {
-		i, j := i&LaneDigits, (c-i)&LaneDigits
-		if i == 0 || j == 0 {
-			var floors int64 // 500 products below 2^54
-			for n := range x {
-				floors += x[n][i][lane] * y[len(y)-1-n][j][lane]
-			}
-			low, carry = bits.Add64(low, uint64(floors), 0)
-			high += uint64(floors>>63) + carry
-			continue
-		}
-		for n := range x {
-			h, l := bits.Mul64(uint64(x[n][i][lane]), uint64(y[len(y)-1-n][j][lane]))
-			low, carry = bits.Add64(low, l, 0)
-			high, _ = bits.Add64(high, h, carry)
-		}
-	}
-	return high, low
 }

@@ -26,6 +26,7 @@ func generate() map[string][]byte {
 	files := map[string][]byte{
 		"exact/inline_gen.go":             goFile("// The error bounds are derived in the generator.\n\npackage exact", ballKernels),
 		"internal/limb/dot_gen.go":        goFile("package limb", dotKernels),
+		"internal/limb/lanes_gen.go":      goFile("package limb", laneKernels),
 		"internal/limb/fixed_unrolled.go": goFile("package limb", fixedKernels),
 	}
 	for name, emit := range map[string]func(){"digits": digitsAssembly, "dot": dotAssembly, "fixed": fixedAssembly, "float_product": floatProductAssembly, "gemm": gemmAssembly, "long": longAssembly, "quotient": quotientAssembly, "wide": wideAssembly} {
