@@ -43,3 +43,14 @@ func TestErrorTermsOfComparingByHeads(t *testing.T) {
 		t.Error("the heads decided nothing")
 	}
 }
+
+// The two balls agree in their heads, lengths and radii, so only the words tell them apart.
+func TestLongBallsThatDifferOnlyInTheirWords(t *testing.T) {
+	long := func(last int64) *Ball {
+		man := new(big.Int).Lsh(big.NewInt(1), 500)
+		return new(Ball).SetInt(man.Add(man, big.NewInt(last)))
+	}
+	if x, y := long(1), long(3); x.Contains(y) || y.Contains(x) || x.Overlaps(y) || !x.Contains(long(1)) {
+		t.Error("2^500 + 1 and 2^500 + 3 are compared wrongly")
+	}
+}

@@ -267,3 +267,16 @@ func TestErrorTermsOfALongQuotient(t *testing.T) {
 		}
 	}
 }
+
+// A tiny radius puts even a short midpoint on the heap. Its one bit past the head may be in any word.
+func TestErrorTermsOfALongHead(t *testing.T) {
+	for place := int64(1); place < 200; place++ {
+		for _, shift := range []uint{0, 1, 30, 63} {
+			man := new(big.Int).SetBit(big.NewInt(1), int(place), 1)
+			x := new(Ball).setBig(man.Lsh(man, shift), 0, magPow2(-1000), exactPrec)
+			if got := new(Ball).setMag(x.midUpper()); x.form != heap || got.Less(new(Ball).SetInt(man)) {
+				t.Fatalf("%x is above its bound %v", man, got)
+			}
+		}
+	}
+}

@@ -65,3 +65,30 @@ func TestErrorTermsOfTheCurvatureOfTanh(t *testing.T) {
 		}
 	}
 }
+
+// The second opinion is the majorant itself, which is the tail at z = 0. The step and the slope lie at the
+// far ends of their balls, and for a tiny step only the floats' roundings are left.
+func TestErrorTermsOfTheMajorantOfTanh(t *testing.T) {
+	const c = calc.Prec(400)
+	a, _ := Lookup("tanh")
+	below := func(x *exact.Ball, bits int64) *exact.Ball {
+		return new(exact.Ball).AddError(c.Sub(x, ldexp(x, -bits)), ldexp(x, -bits))
+	}
+	for i := range 60 {
+		z := point(float64(i) / 4)
+		value, slope := a.ValueSlope(z, uint(c))
+		for _, step := range []float64{0.49, 0.2499, 1e-3, 1e-20, 3e-25} {
+			d := point(step)
+			if step > 0.25 && i > 0 { // an envelope takes over, and may be below the majorant
+				continue
+			}
+			tan := new(exact.Ball).Tan(d, uint(c))
+			want := c.Mul(&slope, c.Sub(c.Quo(tan, c.Sub(calc.Int(1), c.Mul(&value, tan))), d))
+			for _, in := range [][2]*exact.Ball{{&slope, d}, {below(&slope, 24), d}, {&slope, below(d, 8)}} {
+				if got := a.TailFrom(z, in[0], in[1], 1); !want.Less(&got) {
+					t.Errorf("at %v, a slope of %v and a step of %v give %v, below %v", z, in[0], in[1], &got, want)
+				}
+			}
+		}
+	}
+}

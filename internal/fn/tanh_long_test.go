@@ -169,3 +169,15 @@ func TestErrorTermsOfPolesLeftOut(t *testing.T) {
 		}
 	}
 }
+
+// At s = 1 the entries p·s^(p−1) are largest, and some fractions all but fill their top digit.
+func TestFirstRowHasRoomForItsMultiples(t *testing.T) {
+	const count = 64
+	var row limb.Ladder
+	for words := 1; words <= 13; words++ {
+		firstRow(&row, count, calc.Int(1), words)
+		if got, want := row.Get(new(big.Int), 2*count-1), new(big.Int).Lsh(big.NewInt(count), uint(64*words)); got.Cmp(want) != 0 {
+			t.Errorf("with %d words the last entry is %x, want %x", words, got, want)
+		}
+	}
+}

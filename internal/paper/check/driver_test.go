@@ -133,3 +133,18 @@ func TestEqualSidesAreWithinTheDigits(t *testing.T) {
 		}
 	}
 }
+
+// The second margin is the smaller, by less than floats can tell.
+func TestTheClosestOfNearlyEqualMargins(t *testing.T) {
+	d := Driver{Digits: 30, MaxBits: 4000, Jobs: 1}
+	r := d.Decide(t.Context(), "closest", false, func(p *Pass) error {
+		c := calc.Prec(p.Prec)
+		for i, margin := range []string{"2e-20", "1e-20", "3e-20"} {
+			p.Less(At("pair %d", i), c.Frac(1, 3), c.Add(c.Frac(1, 3), c.Number(exact.MustNumber(margin))))
+		}
+		return nil
+	})
+	if r.Verdict != Holds || r.Witness.Place != "pair 1" {
+		t.Errorf("%s, with %v", r.Verdict, r.Witness)
+	}
+}
