@@ -160,3 +160,16 @@ func TestTapered(t *testing.T) {
 		}
 	}
 }
+
+// A series that is set again without derivatives still has the memory of the old ones.
+func TestPartialsDoNotUseAnEarlierPoint(t *testing.T) {
+	var s tanhsum.Series
+	var byZ, byZeta [1]exact.Ball
+	z, zeta := point(1), point(0.25)
+	s.Set([]tanhsum.Point{at(point(0.25), zeta)}, 100, true)
+	s.Set([]tanhsum.Point{at(z, zeta)}, 100, false)
+	s.Partials(byZ[:], byZeta[:], []exact.Ball{*zeta}, 200)
+	if wantZ, wantZeta, _ := tanh.SigmaPartials(z, zeta, 200); !byZ[0].Contains(&wantZ) || !byZeta[0].Contains(&wantZeta) {
+		t.Errorf("got %v and %v, want %v and %v", &byZ[0], &byZeta[0], &wantZ, &wantZeta)
+	}
+}
