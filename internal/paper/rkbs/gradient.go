@@ -65,7 +65,7 @@ func (m *Model) PhiGradient(ctx context.Context, jobs int, s Scaling, net *netwo
 }
 
 // A PhiProbe takes derivatives of ‖Φ(x)‖² in forward mode, as a check on
-// PhiGradient. It shares only the network's forward pass with it.
+// PhiGradient. It shares the network's forward pass with it, and tanh's coefficients in fixed point, but no sum of them.
 type PhiProbe struct {
 	model   *Model
 	scaling Scaling

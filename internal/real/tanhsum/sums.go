@@ -25,7 +25,7 @@ func (s *Series) Sigma(sums []exact.Ball, u *Series, zeta []exact.Ball, prec uin
 // like Sigma. They have about 12 bits fewer than σ, and the first has as many fewer again as tanh z has leading zeros.
 func (s *Series) Partials(byZ, byZeta, zeta []exact.Ball, prec uint) bool {
 	var h horner
-	if !h.prepare(s, s, zeta) {
+	if len(s.d.values) == 0 || !h.prepare(s, s, zeta) {
 		return unknown(byZ, byZeta)
 	}
 	// With d_l = −l·g_l they are −2ζ Σ d_(l+1) g_l ζ^(l−1) and −Σ d_l g_l ζ^(l−1). Term l of either sum
