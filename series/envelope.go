@@ -129,14 +129,15 @@ func (a *Activation) nearTanh(z, d *exact.Ball, order int) bool {
 // the one of (1 − t²)·tan x/(1 − |t|·tan x). For x ≤ 1/4, tan x ≤ kx with k = 1 + 0.35x². So the terms past the
 // first add up to at most (1 − t²)·x²·(0.35x + |t|k)/(1 − |t|kx). For τ, x = |d|/s and 1 − t² = s²τ′, and the sum is divided by s.
 //
-// The floats are cut off below at 2^−200, and the last factor makes up for their twelve roundings.
+// The floats are cut off below at 2^−200, and the last factor makes up for their roundings. It is far more than they need, since
+// for a tiny d the bound would otherwise equal the tail to many digits, and comparing the two would take as many.
 func (a *Activation) tanhCurvature(slope, d *exact.Ball) (bound exact.Ball) {
 	var size, factor exact.Ball
 	s := float64(a.d.TanhScale)
 	factor.AddInt(factor.MulInt(slope, -a.d.TanhScale*a.d.TanhScale, roughBits), 1, roughBits)
 	t, x := math.Sqrt(min(max(factor.AbsUpper(&factor).Float64(), 0x1p-200), 1)), max(size.AbsUpper(d).Float64(), 0x1p-200)/s
 	tk := float64(t * (1 + float64(0.35*float64(x*x))))
-	factor.SetFloat64((float64(0.35*x) + tk) / (float64(s * (1 - float64(tk*x)))) * (1 + 0x1p-48))
+	factor.SetFloat64((float64(0.35*x) + tk) / (float64(s * (1 - float64(tk*x)))) * (1 + 0x1p-4))
 	bound.Mul(bound.Mul(size.Sqr(&size, roughBits), &factor, roughBits), factor.AbsUpper(slope), roughBits)
 	return *bound.AbsUpper(&bound)
 }

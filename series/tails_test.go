@@ -67,7 +67,7 @@ func TestErrorTermsOfTheCurvatureOfTanh(t *testing.T) {
 }
 
 // The second opinion is the majorant itself, which is the tail at z = 0. The step and the slope lie at the
-// far ends of their balls, and for a tiny step only the floats' roundings are left.
+// far ends of their balls.
 func TestErrorTermsOfTheMajorantOfTanh(t *testing.T) {
 	const c = calc.Prec(400)
 	a, _ := Lookup("tanh")
@@ -84,7 +84,7 @@ func TestErrorTermsOfTheMajorantOfTanh(t *testing.T) {
 			}
 			tan := new(exact.Ball).Tan(d, uint(c))
 			want := c.Mul(&slope, c.Sub(c.Quo(tan, c.Sub(calc.Int(1), c.Mul(&value, tan))), d))
-			for _, in := range [][2]*exact.Ball{{&slope, d}, {below(&slope, 24), d}, {&slope, below(d, 8)}} {
+			for _, in := range [][2]*exact.Ball{{&slope, d}, {below(&slope, 24), d}, {&slope, below(d, 3)}} {
 				if got := a.TailFrom(z, in[0], in[1], 1); !want.Less(&got) {
 					t.Errorf("at %v, a slope of %v and a step of %v give %v, below %v", z, in[0], in[1], &got, want)
 				}

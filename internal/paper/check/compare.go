@@ -133,17 +133,12 @@ func (p *Pass) consider(at Place, relation string, left, right *exact.Ball) {
 			return
 		}
 	}
-	if share := marginShare(left, right); p.closest == nil || share.Less(&p.closeness) {
-		p.closest, p.closeness = p.comparison(at, relation, left, right), share
-	}
-}
-
-// marginShare estimates (right − left)/(|left| + |right|). It is 2 between two zeros.
-func marginShare(left, right *exact.Ball) (share exact.Ball) {
-	var size, other exact.Ball
+	var share, size, other exact.Ball
 	size.Add(size.AbsUpper(left), other.AbsUpper(right), 64)
 	if share.Mid(share.Quo(share.Sub(right, left, 64), &size, 64)); left.Sign() == 0 && right.Sign() == 0 {
 		share.SetInt64(2)
 	}
-	return share
+	if p.closest == nil || share.Less(&p.closeness) {
+		p.closest, p.closeness = p.comparison(at, relation, left, right), share
+	}
 }

@@ -86,6 +86,7 @@ func TestScreen(t *testing.T) {
 	}{
 		"wide":          {[]string{"2", "1e-3", "1"}, Holds, []int{1}, "pair 1"},
 		"narrow":        {[]string{"2", "1e-25", "1"}, Holds, []int{1, 2}, "pair 1"},
+		"nearly tied":   {[]string{"1.000001e-15", "1", "1e-15", "1.000002e-15"}, Holds, []int{0, 2, 3}, "pair 2"},
 		"a small fault": {[]string{"2", "-1e-25", "1"}, Fails, []int{1, 2}, "pair 1"},
 		"a large fault": {[]string{"-1", "1"}, Fails, []int{0, 1}, "pair 0"},
 	} {

@@ -1,27 +1,52 @@
 package check
 
-import "github.com/rkbsverify/rkbsverify/exact"
+import (
+	"slices"
+
+	"github.com/rkbsverify/rkbsverify/exact"
+	"github.com/rkbsverify/rkbsverify/internal/real/calc"
+)
 
 // A Screen decides many inequalities from rough enclosures of their sides. Only those with a
-// narrow margin, and the closest, which the result shows, are stated to the pass at its precision.
+// narrow margin, and those that may be the closest, are stated to the pass at its precision. So
+// the result shows the one that it would show if all were.
 type Screen struct {
-	closest   func()
-	closeness exact.Ball
+	kept     []screened
+	smallest *exact.Ball // the least upper end of a proved margin's share of its sides
 }
 
-// Less takes an inequality that holds if left < right. Unless these enclosures prove that, it
-// calls state, which must state the inequality to the pass.
+type screened struct {
+	state func()
+	share *exact.Ball // nil unless the enclosures prove the inequality
+}
+
+// rankingError is more than the error of the shares by which a pass ranks inequalities.
+var rankingError = new(exact.Ball).SetFloat64(0x1p-48)
+
+// Less takes an inequality that holds if left < right, and a function that states it to the pass.
 func (s *Screen) Less(left, right *exact.Ball, state func()) {
-	if !left.Less(right) {
-		state()
-	} else if share := marginShare(left, right); s.closest == nil || share.Less(&s.closeness) {
-		s.closest, s.closeness = state, share
+	const c = calc.Prec(64)
+	next := screened{state: state}
+	if left.Less(right) {
+		next.share = c.Quo(c.Sub(right, left), c.Add(calc.Abs(left), calc.Abs(right)))
+		next.share.AddError(next.share, rankingError)
+		if end := new(exact.Ball).Upper(next.share, uint(c)); end.IsFinite() && (s.smallest == nil || end.Less(s.smallest)) {
+			s.smallest = end
+		}
+	}
+	if !s.passes(next) {
+		s.kept = append(s.kept, next)
 	}
 }
 
-// Close states the closest of the inequalities that the rough enclosures proved.
+// passes reports whether e is proved, with a wider margin than another has.
+func (s *Screen) passes(e screened) bool {
+	return e.share != nil && s.smallest != nil && s.smallest.Less(e.share)
+}
+
+// Close states those that are left, in their order.
 func (s *Screen) Close() {
-	if s.closest != nil {
-		s.closest()
+	for _, e := range slices.DeleteFunc(s.kept, s.passes) {
+		e.state()
 	}
 }

@@ -29,11 +29,11 @@ var holderClaim = &Claim{
 		sweep(p, func(b network.Block) (bothRoutes, error) { return p.roughRoutes(m, b) }, func(b network.Block, both bothRoutes) {
 			stops.Add(b, both.expansion)
 			fine := sync.OnceValue(func() *exact.Matrix { return s.outputNorms(p, b) })
+			sizes := sync.OnceValue(func() []exact.Ball { return must(p.change(m, b)).rowSizes(c) }) // the screen must not keep every block
 			for row := range both.expansion.Converged {
 				x, change := b.From+row, c.Norm(both.delta.Row(row))
 				screen.Less(change, bound(roughBits, phi2[x]), func() {
-					terms := func() *exact.Ball { return c.Add(c.Norm(both.sizes().Row(row)), c.Norm(both.after.Row(row))) }
-					p.LessEqSum(place("‖f_Δ‖ and ‖Φ‖‖Ψ‖ on row %d", x), change, bound(c, fine().Row(row)), terms)
+					p.LessEqSum(place("‖f_Δ‖ and ‖Φ‖‖Ψ‖ on row %d", x), change, bound(c, fine().Row(row)), func() *exact.Ball { return &sizes()[row] })
 				})
 			}
 		})

@@ -122,3 +122,11 @@ func (w *workspace) roughRoutes(m *network.Move, b network.Block) (both bothRout
 func (c *change) terms(row, i int) func() *exact.Ball {
 	return func() *exact.Ball { return calc.Prec(64).Add(c.sizes().At(row, i), calc.Abs(c.after.At(row, i))) }
 }
+
+// rowSizes returns the magnitudes of the terms of ‖f_Δ‖ on each row.
+func (c *change) rowSizes(prec calc.Prec) (sizes []exact.Ball) {
+	for row := range c.after.Rows {
+		sizes = append(sizes, *prec.Add(prec.Norm(c.sizes().Row(row)), prec.Norm(c.after.Row(row))))
+	}
+	return sizes
+}
