@@ -5,31 +5,39 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"sync"
 )
 
-// claimRows time `verify check` with every claim, against a smaller job of the same program.
+// A checkJob is one run of `verify check`.
+type checkJob struct {
+	network *classifier
+	threads int
+	flags   []string
+}
+
+// claimRows time `verify check` against another job of the same program.
 func claimRows(b builder) []row {
 	verify := sync.OnceValues(b.verify)
-	// job writes a network, and returns the command that checks it on one thread.
-	job := func(name string, c *classifier, flags ...string) (func() *exec.Cmd, error) {
+	// command writes a job's network, and returns the command that checks it.
+	command := func(name string, j checkJob) (func() *exec.Cmd, error) {
 		program, err := verify()
 		if err != nil {
 			return nil, err
 		}
-		dir := filepath.Join(b.dir, name)
+		dir, threads := filepath.Join(b.dir, name), strconv.Itoa(j.threads)
 		return func() *exec.Cmd {
-			cmd := exec.Command(program, append([]string{"check", filepath.Join(dir, modelFile), filepath.Join(dir, dataFile), "--activation", "tanh", "--jobs", "1"}, flags...)...)
-			cmd.Env = append(os.Environ(), "GOMAXPROCS=1")
+			cmd := exec.Command(program, append([]string{"check", filepath.Join(dir, modelFile), filepath.Join(dir, dataFile), "--activation", "tanh", "--jobs", threads}, j.flags...)...)
+			cmd.Env = append(os.Environ(), "GOMAXPROCS="+threads)
 			return cmd
-		}, c.write(dir)
+		}, j.network.write(dir)
 	}
-	against := func(route string, large, small *classifier, smallFlags ...string) (timing, error) {
-		ours, err := job("large", large)
+	against := func(route string, first, second checkJob) (timing, error) {
+		ours, err := command("first", first)
 		if err != nil {
 			return timing{}, err
 		}
-		theirs, err := job("small", small, smallFlags...)
+		theirs, err := command("second", second)
 		if err != nil {
 			return timing{}, err
 		}
@@ -37,12 +45,19 @@ func claimRows(b builder) []row {
 		t.route = route
 		return t, err
 	}
-	deep := func(layers int) *classifier { return newClassifier(16, slices.Repeat([]int{8}, layers+1)...) }
+	twoThreads := func(c *classifier, flags []string) (timing, error) {
+		return against("rkbsverify on one thread", checkJob{c, 2, flags}, checkJob{c, 1, flags})
+	}
+	wide, identity := func() *classifier { return newClassifier(300, 600, 160, 48, 10) }, []string{"--claim", "identity"}
+	deep := func(layers int) checkJob {
+		return checkJob{newClassifier(16, slices.Repeat([]int{8}, layers+1)...), 1, nil}
+	}
 	return []row{
+		{"identity, two threads, 2,000 rows", func() (timing, error) { return twoThreads(newClassifier(2000, 784, 256, 128, 10), identity) }},
 		{"check, every claim", func() (timing, error) {
-			wide := newClassifier(300, 600, 160, 48, 10)
-			return against("rkbsverify on the identity alone", wide, wide, "--claim", "identity")
+			return against("rkbsverify on the identity alone", checkJob{wide(), 1, nil}, checkJob{wide(), 1, identity})
 		}},
+		{"check, two threads", func() (timing, error) { return twoThreads(wide(), nil) }},
 		{"check, 100 layers", func() (timing, error) { return against("rkbsverify on 10 layers", deep(100), deep(10)) }},
 	}
 }

@@ -118,7 +118,6 @@ var workspaces = sync.Pool{New: func() any { return new(workspace) }}
 func (f *Factor) Mul(a *Matrix) *Matrix {
 	refuseNil(f == nil || a == nil)
 	c := NewMatrix(a.Rows, f.columns.Count)
-	clear(c.Data) // a new page that is read before it is written faults twice, and stalls the other threads
 	f.AddProduct(c, a.ByRows())
 	return c
 }

@@ -1,6 +1,9 @@
 package exact
 
-import "math"
+import (
+	"math"
+	"unsafe"
+)
 
 // A Matrix is a dense matrix of balls. Data holds its Rows·Cols entries row by row.
 type Matrix struct {
@@ -13,7 +16,14 @@ func NewMatrix(rows, cols int) *Matrix {
 	if rows < 0 || cols < 0 || cols > 0 && rows > math.MaxInt/cols {
 		panic("exact: matrix dimensions out of range")
 	}
-	return &Matrix{Rows: rows, Cols: cols, Data: make([]Ball, rows*cols)}
+	// A new page that is read before it is written faults twice, and stalls the other threads. So each gets
+	// a word here. Storing a whole ball would not do: during a collection that reads its old pointer.
+	const perPage = 4096 / unsafe.Sizeof(Ball{})
+	data := make([]Ball, rows*cols)
+	for i := 0; i < len(data); i += int(perPage) {
+		data[i].exp = 0
+	}
+	return &Matrix{Rows: rows, Cols: cols, Data: data}
 }
 
 // At returns the entry in row r and column c, counted from 0. It points into m,

@@ -70,8 +70,9 @@ func ColumnSums(m *exact.Matrix, prec uint) []exact.Ball {
 // forward pass on a block is trace.
 func (r *Run) GradientOf(n *Net, trace func(Block) *Trace) (*Gradient, error) {
 	c, g := calc.Prec(r.Prec), new(Gradient)
-	for _, f := range n.Maps {
-		g.Layers = append(g.Layers, NewAffine(exact.NewMatrix(f.A.Rows, f.A.Cols), make([]exact.Ball, f.A.Cols), r.Prec))
+	biases := make([][]exact.Ball, len(n.Maps))
+	for j, f := range n.Maps {
+		biases[j] = make([]exact.Ball, f.A.Cols)
 	}
 	var gathered []*backward
 	var from int
@@ -80,10 +81,15 @@ func (r *Run) GradientOf(n *Net, trace func(Block) *Trace) (*Gradient, error) {
 		return n.backward(trace(b), r.Loss, r.Y.Slice(b.From, b.To)), nil
 	}, func(block Block, b *backward) {
 		g.Loss.Add(&g.Loss, &b.loss, r.Prec)
-		for j, f := range g.Layers {
-			c.AddTo(f.C, b.bias[j])
+		for j := range biases {
+			c.AddTo(biases[j], b.bias[j])
 		}
 		if gathered = append(gathered, b); block.To == r.X.Rows || (block.To-from)*BallBytes(r.Prec) >= gatherRows*BallBytes(0) {
+			// The sums' pages are first touched by the threads that fill them, before a collection can read them.
+			for j := len(g.Layers); j < len(biases); j++ {
+				a := n.Maps[j].A
+				g.Layers = append(g.Layers, NewAffine(&exact.Matrix{Rows: a.Rows, Cols: a.Cols, Data: make([]exact.Ball, a.Rows*a.Cols)}, biases[j], r.Prec))
+			}
 			gatherErr = r.addWeights(g, gathered, from == 0)
 			gathered, from = nil, block.To
 		}

@@ -69,8 +69,6 @@ func (n *Net) trace(input *lazy.Matrix, activate func(j int, z *exact.Matrix) (x
 func (n *Net) Forward(input *lazy.Matrix) *Trace {
 	return n.trace(input, func(j int, z *exact.Matrix) (x, slope *exact.Matrix) {
 		x, slope = exact.NewMatrix(z.Rows, z.Cols), exact.NewMatrix(z.Rows, z.Cols)
-		clear(x.Data) // a new page that is read before it is written faults twice
-		clear(slope.Data)
 		n.Activations[j].Values(x.Data, slope.Data, z.Data, n.Prec)
 		return x, slope
 	})

@@ -73,7 +73,6 @@ func expand(ctx context.Context, t *network.Trace, m *network.Move, layers int, 
 		Affine: func(j int, p *exact.Matrix) *exact.Matrix { return neuronSteps(t, m, j, p) },
 		Activate: func(j int, d *exact.Matrix) *exact.Matrix {
 			p := exact.NewMatrix(d.Rows, d.Cols)
-			clear(p.Data) // a new page that is read before it is written faults twice
 			for r := range e.Converged {
 				if err = cmp.Or(err, ctx.Err()); err != nil {
 					break

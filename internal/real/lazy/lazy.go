@@ -96,7 +96,6 @@ func (m *Matrix) Stored() *exact.Matrix {
 func (m *Matrix) store() *exact.Matrix {
 	m.once.Do(func() {
 		all := exact.NewMatrix(m.Rows, m.Cols)
-		clear(all.Data) // a new page that is read before it is written faults twice
 		m.compute(all.Data, 0, 1)
 		m.stored.Store(all)
 	})
