@@ -8,9 +8,6 @@ import (
 	"github.com/rkbsverify/rkbsverify/series"
 )
 
-// inlineBits is the precision up to which balls do not allocate.
-const inlineBits = 320
-
 // A taylor is an activation's series at one z, kept so that many values of σ can
 // share its coefficients.
 type taylor struct {
@@ -122,18 +119,14 @@ func (t *taylor) sigma(u *taylor, zeta *exact.Ball, prec uint) (exact.Ball, erro
 		// q (Σ_{l≥n} a_l)(Σ_{l≥n} b_l).
 		rest.AbsUpper(c.Mul(q, t.tail, u.tail))
 	}
-	var sum, term, left, right, short exact.Ball
+	var sum, term, short exact.Ball
 	bits := t.taper(u, zeta, prec)
 	for l, work := len(t.g)-2, uint(0); l >= 1; l-- {
 		if need := bits(l); need > work {
 			work = need
 			short.Round(zeta, work)
 		}
-		if work == prec || work > inlineBits { // a long product cuts its own factors
-			term.Mul(&t.g[l], &u.g[l], prec)
-		} else {
-			term.Mul(left.Round(&t.g[l], work), right.Round(&u.g[l], work), work)
-		}
+		term.Mul(&t.g[l], &u.g[l], work)
 		sum.Mul(sum.Add(&sum, &term, work), &short, work)
 	}
 	return *sum.AddError(&sum, rest), nil
