@@ -16,6 +16,14 @@ type checkJob struct {
 	flags   []string
 }
 
+// checkCommand succeeds only if no claim fails. GOMAXPROCS keeps the garbage collector on the same threads.
+func checkCommand(program, model, data string, threads int, flags ...string) *exec.Cmd {
+	n := strconv.Itoa(threads)
+	cmd := exec.Command(program, append([]string{"check", model, data, "--activation", "tanh", "--jobs", n}, flags...)...)
+	cmd.Env = append(os.Environ(), "GOMAXPROCS="+n)
+	return cmd
+}
+
 // claimRows time `verify check` against another job of the same program.
 func claimRows(b builder) []row {
 	verify := sync.OnceValues(b.verify)
@@ -25,11 +33,9 @@ func claimRows(b builder) []row {
 		if err != nil {
 			return nil, err
 		}
-		dir, threads := filepath.Join(b.dir, name), strconv.Itoa(j.threads)
+		dir := filepath.Join(b.dir, name)
 		return func() *exec.Cmd {
-			cmd := exec.Command(program, append([]string{"check", filepath.Join(dir, modelFile), filepath.Join(dir, dataFile), "--activation", "tanh", "--jobs", threads}, j.flags...)...)
-			cmd.Env = append(os.Environ(), "GOMAXPROCS="+threads)
-			return cmd
+			return checkCommand(program, filepath.Join(dir, modelFile), filepath.Join(dir, dataFile), j.threads, j.flags...)
 		}, j.network.write(dir)
 	}
 	against := func(route string, first, second checkJob) (timing, error) {
@@ -53,6 +59,7 @@ func claimRows(b builder) []row {
 		return checkJob{newClassifier(16, slices.Repeat([]int{8}, layers+1)...), 1, nil}
 	}
 	return []row{
+		{"identity, two threads", func() (timing, error) { return twoThreads(identityClassifier(), identity) }},
 		{"identity, two threads, 2,000 rows", func() (timing, error) { return twoThreads(newClassifier(2000, 784, 256, 128, 10), identity) }},
 		{"check, every claim", func() (timing, error) {
 			return against("rkbsverify on the identity alone", checkJob{wide(), 1, nil}, checkJob{wide(), 1, identity})

@@ -38,9 +38,10 @@ func identityRows(b builder) []row {
 	return []row{
 		{"identity, 30 digits", with(func(j *identityJob) (timing, error) { return j.againstPeer(30) })},
 		{"identity, 70 digits", with(func(j *identityJob) (timing, error) { return j.againstPeer(70) })},
-		{"identity, two threads", with((*identityJob).twoThreads)},
 	}
 }
+
+func identityClassifier() *classifier { return newClassifier(512, 784, 128, 64, 10) }
 
 // An identityJob holds the paths of both programs and their inputs.
 type identityJob struct{ verify, model, data, peer, peerInput string }
@@ -53,19 +54,11 @@ func newIdentityJob(b builder) (j *identityJob, err error) {
 	if j.verify, err = b.verify(); err != nil {
 		return nil, err
 	}
-	c := newClassifier(512, 784, 128, 64, 10)
+	c := identityClassifier()
 	if err := c.write(b.dir); err != nil {
 		return nil, err
 	}
 	return j, os.WriteFile(j.peerInput, c.forPeer(), 0o666)
-}
-
-// command succeeds only if the identity holds. GOMAXPROCS keeps the garbage collector on the same threads.
-func (j *identityJob) command(digits, threads int) *exec.Cmd {
-	cmd := exec.Command(j.verify, "check", j.model, j.data, "--activation", "tanh", "--claim", "identity",
-		"--digits", strconv.Itoa(digits), "--jobs", strconv.Itoa(threads))
-	cmd.Env = append(os.Environ(), "GOMAXPROCS="+strconv.Itoa(threads))
-	return cmd
 }
 
 // race runs two commands in turn, and returns their mean times and the second's output.
@@ -86,16 +79,12 @@ func race(ours, theirs func() *exec.Cmd) (t timing, printed string, err error) {
 	return timing{ours: total[0].Seconds() / rounds, theirs: total[1].Seconds() / rounds}, printed, nil
 }
 
-func (j *identityJob) twoThreads() (timing, error) {
-	t, _, err := race(func() *exec.Cmd { return j.command(30, 2) }, func() *exec.Cmd { return j.command(30, 1) })
-	t.route = "rkbsverify on one thread"
-	return t, err
-}
-
 func (j *identityJob) againstPeer(digits int) (timing, error) {
 	bits := exact.DigitsToBits(digits)
 	t, printed, err := race(
-		func() *exec.Cmd { return j.command(digits, 1) },
+		func() *exec.Cmd {
+			return checkCommand(j.verify, j.model, j.data, 1, "--claim", "identity", "--digits", strconv.Itoa(digits))
+		},
 		func() *exec.Cmd { return exec.Command(j.peer, j.peerInput, fmt.Sprint(bits+peerGuardBits)) })
 	if err != nil {
 		return t, err

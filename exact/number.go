@@ -168,9 +168,9 @@ func (n Number) Rat() (*big.Rat, bool) {
 		return nil, false
 	}
 	q := new(big.Rat)
-	if zeros := bits.TrailingZeros64(n.word); s.rat == nil && !s.decimal && s.exp+int64(zeros) < 0 {
-		// An odd number over a power of 2 is in lowest terms, and Denom is a reference into q.
-		q.SetUint64(n.word>>zeros).Denom().Lsh(q.Denom(), uint(-s.exp-int64(zeros)))
+	if s.rat == nil && !s.decimal && s.exp < 0 {
+		// wordNumber leaves the word odd, so this is in lowest terms. Denom is a reference into q.
+		q.SetUint64(n.word).Denom().Lsh(q.Denom(), uint(-s.exp))
 	} else {
 		q.SetFrac(scaleFraction(n.coefficient(), n.fives(), s.exp))
 	}

@@ -131,9 +131,9 @@ func tanhFromPowers(g []ball, z *ball, u grid) {
 			factors[i].QuoInt(&factors[i], int64(l+i+1)*int64(l+i+2), min(work, uint(max(-u.below(l), -u.below(n), analytic.RoughBits))+analytic.FixedGuard))
 		}
 		// Row l is read, so it can now bring in its own error.
-		drop := max(u.rowUnit(l, n, exponentBelow(&factorial))-unit, 0) / limb.LadderDigit
+		drop := max(u.rowUnit(l, n, exponentBelow(&factorial))-unit, 0) / limb.LaneDigitBits
 		row.Step(int(drop))
-		unit += drop * limb.LadderDigit
+		unit += drop * limb.LaneDigitBits
 		factorial.MulInt(&factorial, int64(l+1)*int64(l+2), analytic.RoughBits)
 	}
 }

@@ -67,7 +67,7 @@ func (z *Fixed) centre(acc int) bool {
 
 const (
 	wideLimbs    = 7
-	wideLimbBits = 52
+	wideLimbBits = LaneDigitBits
 	wideLimbMask = 1<<wideLimbBits - 1
 )
 

@@ -6,15 +6,10 @@ import (
 	"slices"
 )
 
-// LadderDigit is the number of bits in a digit of a Ladder.
-const LadderDigit = 52
-
-const ladderMask = 1<<LadderDigit - 1
-
 // A Ladder is a row of integers x_e under the step x_e ← a_e·x_e − b_e·x_(e+2), which leaves it two
 // entries shorter. The step is exact. The zero Ladder is ready for Reset.
 //
-// A block of eight entries lies digit by digit, from the least, in two's complement, so that a
+// A block of eight entries lies in digits of LaneDigitBits, from the least, in two's complement, so that a
 // vector holds the same digit of each. All entries have one length.
 type Ladder struct {
 	digits         [][Lanes]uint64
@@ -27,7 +22,7 @@ type Ladder struct {
 // Reset makes a row of count entries, which Set must then give values of at most size bits.
 func (r *Ladder) Reset(count, size int) {
 	blocks := (count+Lanes-1)/Lanes + 1 // a step reads one more
-	r.count, r.length, r.used, r.growth = count, size/LadderDigit+1, size%LadderDigit, 0
+	r.count, r.length, r.used, r.growth = count, size/LaneDigitBits+1, size%LaneDigitBits, 0
 	r.stride = r.length + r.length/4 + 2
 	r.digits, r.factors = slices.Grow(r.digits[:0], blocks*r.stride)[:blocks*r.stride], slices.Grow(r.factors[:0], blocks)[:blocks]
 	clear(r.digits[max(blocks-2, 0)*r.stride:])
@@ -43,13 +38,13 @@ func (r *Ladder) Set(e int, x []big.Word, a, b uint64) {
 	have, entry := uint(0), r.block(e/Lanes)
 	for d := range entry {
 		digit := rest
-		if have >= LadderDigit {
-			rest, have = rest>>LadderDigit, have-LadderDigit
+		if have >= LaneDigitBits {
+			rest, have = rest>>LaneDigitBits, have-LaneDigitBits
 		} else if rest = 0; len(x) > 0 {
 			digit |= uint64(x[0]) << (have & 63)
-			rest, have, x = uint64(x[0])>>((LadderDigit-have)&63), have+64-LadderDigit, x[1:]
+			rest, have, x = uint64(x[0])>>((LaneDigitBits-have)&63), have+64-LaneDigitBits, x[1:]
 		}
-		entry[d][lane] = digit & ladderMask
+		entry[d][lane] = digit & LaneDigitMask
 	}
 }
 
@@ -62,11 +57,11 @@ func (r *Ladder) Get(z *big.Int, e int) *big.Int {
 	have, carry := uint(0), sign&1
 	for d := range entry {
 		digit := entry[d][lane] ^ sign + carry
-		digit, carry = digit&ladderMask, digit>>LadderDigit
+		digit, carry = digit&LaneDigitMask, digit>>LaneDigitBits
 		word |= digit << (have & 63)
-		if have += LadderDigit; have >= 64 {
+		if have += LaneDigitBits; have >= 64 {
 			have -= 64
-			w, word = append(w, big.Word(word)), digit>>((LadderDigit-have)&63)
+			w, word = append(w, big.Word(word)), digit>>((LaneDigitBits-have)&63)
 		}
 	}
 	if z.SetBits(append(w, big.Word(word))); sign != 0 {
@@ -78,12 +73,12 @@ func (r *Ladder) Get(z *big.Int, e int) *big.Int {
 func (r *Ladder) block(i int) [][Lanes]uint64 { return r.digits[i*r.stride:][:r.length] }
 
 // signDigit returns the digit that extends a number whose top digit is given.
-func signDigit(top uint64) uint64 { return -(top >> (LadderDigit - 1)) & ladderMask }
+func signDigit(top uint64) uint64 { return -(top >> (LaneDigitBits - 1)) & LaneDigitMask }
 
-// Step divides each entry by 2^(LadderDigit·drop), rounding down, and then takes the step.
+// Step divides each entry by 2^(LaneDigitBits·drop), rounding down, and then takes the step.
 func (r *Ladder) Step(drop int) {
 	// If −2^k ≤ x < 2^k for all entries, then the results lie within (a + b)·2^k.
-	for r.used+r.growth >= LadderDigit || r.length <= drop {
+	for r.used+r.growth >= LaneDigitBits || r.length <= drop {
 		r.extend()
 	}
 	r.count -= 2
@@ -134,10 +129,10 @@ func ladderGo(tops *[Lanes]uint64, digits [][Lanes]uint64, factors [][2][Lanes]u
 			carry, digit, nextLane := b, uint64(0), (lane+2)&(Lanes-1)
 			for d := range to {
 				// With the factors shifted, the products' upper words are what is carried.
-				high, low := bits.Mul64(from[d][lane], a<<(64-LadderDigit))
-				otherHigh, otherLow := bits.Mul64(next[d][nextLane]^ladderMask, b<<(64-LadderDigit))
-				sum := low>>(64-LadderDigit) + otherLow>>(64-LadderDigit) + carry
-				digit, carry = sum&ladderMask, high+otherHigh+sum>>LadderDigit
+				high, low := bits.Mul64(from[d][lane], a<<(64-LaneDigitBits))
+				otherHigh, otherLow := bits.Mul64(next[d][nextLane]^LaneDigitMask, b<<(64-LaneDigitBits))
+				sum := low>>(64-LaneDigitBits) + otherLow>>(64-LaneDigitBits) + carry
+				digit, carry = sum&LaneDigitMask, high+otherHigh+sum>>LaneDigitBits
 				to[d][lane] = digit
 			}
 			tops[lane] |= digit ^ signDigit(digit)

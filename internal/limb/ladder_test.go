@@ -37,7 +37,7 @@ func TestLadderIsExact(t *testing.T) {
 			drop := []int{0, 0, 0, 0, 1, 1, 2, 12}[rng.IntN(8)] * (trial % 2)
 			r.Step(drop)
 			for e := range want {
-				want[e].Rsh(&want[e], uint(LadderDigit*drop))
+				want[e].Rsh(&want[e], uint(LaneDigitBits*drop))
 			}
 			for e := range len(want) - 2 {
 				next := new(big.Int).SetUint64(b[e])
@@ -53,7 +53,7 @@ func TestLadderMatchesItsTwin(t *testing.T) {
 		t.Skip("the twin is in use")
 	}
 	rng := rand.New(rand.NewPCG(10, 19))
-	digit := func() uint64 { return []uint64{0, ladderMask, rng.Uint64() & ladderMask}[rng.IntN(3)] }
+	digit := func() uint64 { return []uint64{0, LaneDigitMask, rng.Uint64() & LaneDigitMask}[rng.IntN(3)] }
 	for range effort.Trials(300) {
 		length, drop := 1+rng.IntN(9), rng.IntN(3)
 		factors, stride := make([][2][Lanes]uint64, 1+rng.IntN(4)), length+drop+rng.IntN(2)

@@ -141,19 +141,16 @@ func comparePhiGradient(p *pass, s *scaled, printed bool) (stated, correct *exac
 	return stated, correct, fmt.Sprintf("∇ₓ‖Φ‖² %s on %d of %d rows", coverage(stated.Cols, entrywise), stated.Rows, p.Run.X.Rows)
 }
 
-// eachDirection yields each entry alone, or two seeded mixtures of all, in one slice. A mixture divides by the
-// entries' signs and powers of 2, so that nothing cancels and a small entry counts about as much as a large one.
+// eachDirection yields each entry alone or, in one slice that it reuses, two seeded mixtures of all. A mixture divides by
+// the entries' signs and powers of 2, so that nothing cancels and a small entry counts about as much as a large one.
 func eachDirection(gradient []exact.Ball, entrywise bool) iter.Seq2[int, []exact.Ball] {
+	if entrywise {
+		return slices.All(matrixRows(unitDirections(len(gradient))))
+	}
 	return func(yield func(int, []exact.Ball) bool) {
-		d, rng, count := make([]exact.Ball, len(gradient)), rand.NewPCG(41, 41), 2
-		if entrywise {
-			count = len(d)
-		}
-		for v := range count {
-			if clear(d); entrywise {
-				d[v].SetInt64(1)
-			}
-			for e := 0; e < len(d) && !entrywise; e++ {
+		d, rng := exact.NewMatrix(1, len(gradient)).Data, rand.NewPCG(41, 41)
+		for v := range 2 {
+			for e := range d {
 				weight, shift := int64(1<<15+rng.Uint64()>>49), int64(-15)
 				if g := &gradient[e]; g.Sign() != 0 {
 					weight, shift = weight*int64(g.Sign()), shift-g.Exponent()

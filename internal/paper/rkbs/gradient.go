@@ -77,12 +77,8 @@ type PhiProbe struct {
 func (m *Model) NewPhiProbe(s Scaling) *PhiProbe {
 	p := &PhiProbe{model: m, scaling: s}
 	for j, l := range m.Layers {
-		couplings := exact.NewMatrix(l.Width(), len(s[j].Omega2))
-		for i := range couplings.Rows {
-			copy(couplings.Row(i), m.couplings(&s[j], j, i, i))
-		}
 		p.weights = append(p.weights, exact.FactorOf(lazy.Columns(0, l.Width(), l.W), m.Prec))
-		p.couplings = append(p.couplings, exact.FactorOf(couplings.ByRows(), m.Prec))
+		p.couplings = append(p.couplings, m.couplingFactor(&s[j], j, l.Width(), withItself))
 	}
 	return p
 }

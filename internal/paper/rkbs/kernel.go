@@ -60,6 +60,19 @@ func (m *Model) couplings(s *LayerScaling, j, i, i2 int) []exact.Ball {
 	return out
 }
 
+// couplingFactor returns the matrix whose column e has the couplings of the e-th of count pairs of neurons.
+func (m *Model) couplingFactor(s *LayerScaling, j, count int, neurons func(e int) (i, i2 int)) *exact.Factor {
+	columns := exact.NewMatrix(count, len(s.Omega2))
+	for e := range count {
+		i, i2 := neurons(e)
+		copy(columns.Row(e), m.couplings(s, j, i, i2))
+	}
+	return exact.FactorOf(columns.ByRows(), m.Prec)
+}
+
+// withItself pairs neuron i with itself.
+func withItself(i int) (int, int) { return i, i }
+
 // geometricMean returns √(xy), for positive x and y.
 func geometricMean(c calc.Prec, x, y *exact.Ball) *exact.Ball {
 	if x == y {
@@ -71,13 +84,8 @@ func geometricMean(c calc.Prec, x, y *exact.Ball) *exact.Ball {
 // inherited returns what the layer before adds to σ's argument, over μ_i μ_i′, on the first rows. It has a row
 // for each pair (x,y), and a column for each of count pairs of neurons.
 func (k *Kernel) inherited(rows, count int, neurons func(e int) (i, i2 int)) *exact.Matrix {
-	s, n := &k.scaling[k.j], k.trace.X[0].Rows
-	couplings, out := exact.NewMatrix(count, k.before.Cols), exact.NewMatrix(rows*rows, count)
-	for e := range count {
-		i, i2 := neurons(e)
-		copy(couplings.Row(e), k.model.couplings(s, k.j, i, i2))
-	}
-	exact.FactorOf(couplings.ByRows(), k.model.Prec).AddProduct(out, exact.Lines{Count: out.Rows, Len: k.before.Cols,
+	n, out := k.trace.X[0].Rows, exact.NewMatrix(rows*rows, count)
+	k.model.couplingFactor(&k.scaling[k.j], k.j, count, neurons).AddProduct(out, exact.Lines{Count: out.Rows, Len: k.before.Cols,
 		Line: func(pair int, _ []exact.Ball) []exact.Ball { return k.before.Row(pair/rows*n + pair%rows) }})
 	return out
 }
@@ -125,7 +133,7 @@ func (k *Kernel) block(ctx context.Context, left, right kernelNeuron, rows int, 
 func (k *Kernel) diagonals(ctx context.Context) (*exact.Matrix, error) {
 	n := k.trace.X[0].Rows
 	// Each entry takes the place of what it inherits.
-	out := k.inherited(n, k.model.Layers[k.j].Width(), func(i int) (int, int) { return i, i })
+	out := k.inherited(n, k.model.Layers[k.j].Width(), withItself)
 	return out, parallel.Each(ctx, k.jobs, out.Cols, func(i int) error {
 		own := k.neurons(i, i+1, n)[0]
 		defer own.release()

@@ -41,12 +41,7 @@ func Numbers(rows, cols int, data []exact.Number, prec uint) *Matrix {
 // Scaled returns s·m.
 func (m *Matrix) Scaled(s *exact.Ball, prec uint) *Matrix {
 	factor := *s
-	return &Matrix{Rows: m.Rows, Cols: m.Cols, compute: func(into []exact.Ball, first, stride int) {
-		m.read(into, first, stride)
-		for i := range into {
-			into[i].Mul(&into[i], &factor, prec)
-		}
-	}}
+	return m.Changed(func(entry *exact.Ball, _ int) { entry.Mul(entry, &factor, prec) })
 }
 
 // Changed returns m with change applied to each entry, which is counted row by row.
