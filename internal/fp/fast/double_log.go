@@ -9,6 +9,7 @@ import (
 )
 
 // wideLn2 comes from the 63 decimals of math.Ln2, so that no table of logarithms is built at the start.
+// Its err is the distance from hi + lo to the far end of a ball around ln 2, as wideOf finds it.
 var wideLn2 = wide{ln2High, math.Ln2 - ln2High, 0x1.7b57a079a19f7p-111}
 
 const ln2High = 0x1.62e42fefa39efp-1

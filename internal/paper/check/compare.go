@@ -127,7 +127,8 @@ func (p *Pass) undecided(missing int64, at Place, relation string, left, right *
 // consider keeps the true inequality whose margin is the smallest part of its
 // sides. One between two zeros is kept only for want of another.
 func (p *Pass) consider(at Place, relation string, left, right *exact.Ball) {
-	// Floats pass over the many that are clearly not the closest.
+	// Floats pass over the many that are clearly not the closest. Sides that are right to 2^−40 give
+	// the share, which is at most 1, to within 2^−38.
 	if l, r := left.Float64(), right.Float64(); p.closest != nil && min(left.Accuracy(), right.Accuracy()) > 40 {
 		if size := math.Abs(l) + math.Abs(r); size > 0x1p-900 && size < 0x1p900 && (r-l)/size > p.closeness.Float64()+0x1p-30 {
 			return

@@ -20,7 +20,9 @@ type screened struct {
 	share *exact.Ball // nil unless the enclosures prove the inequality
 }
 
-// rankingError is more than the error of the shares by which a pass ranks inequalities.
+// rankingError covers the error of two of the shares by which a pass ranks inequalities. Each is at most 1,
+// and its denominator is rounded up twice to 53 bits, so narrow sides give it to within 2^−50. It
+// decides only which inequality is shown.
 var rankingError = new(exact.Ball).SetFloat64(0x1p-48)
 
 // Less takes an inequality that holds if left < right, and a function that states it to the pass.
